@@ -18,13 +18,17 @@ READY := $(VENV)/.ready
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 \
 	$(PY) -m pytest -q -n $(JOBS) --dist loadfile
 
-.PHONY: book lab test test-gpu check lint execute preview address bench records parser ship setup clean
+.PHONY: book lab handouts test test-gpu check lint execute preview address
+.PHONY: bench records parser ship setup clean
 
 book: $(READY)
 	@$(TOOLS) build
 
 lab: $(READY)
-	$(PY) -m jupyterlab book/symbols/codes.ipynb --ServerApp.root_dir=.
+	$(PY) -m jupyterlab book/start/intro.ipynb --ServerApp.root_dir=.
+
+handouts: $(READY)
+	@$(TOOLS) handouts
 
 test: lint
 	$(PYTEST) --nbval --nbval-current-env --nbval-cell-timeout 600 --durations 10 src tests book
@@ -42,6 +46,7 @@ lint: $(READY)
 
 execute: $(READY)
 	@$(TOOLS) execute $(CHAPTERS)
+	@$(TOOLS) pages
 
 preview: $(READY)
 	@$(TOOLS) preview $(CHAPTER)
@@ -55,8 +60,11 @@ bench: $(READY)
 	$(PY) tests/benchmarks/tree_lstm.py --record
 	$(PY) tests/benchmarks/distributed_trees.py --record
 	$(PY) tests/benchmarks/encode.py --record
+	$(PY) tests/benchmarks/search.py --record
 
+# The sentence splitter is compared with two libraries.
 records: $(READY)
+	$(PIP) pysbd sentencex
 	$(PY) -m symvec.experiments
 
 # Trains the compact parser again and puts it in the package: about 90 minutes on one core.

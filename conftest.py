@@ -15,8 +15,15 @@ from symvec.moved import MOVED
 # A chapter's .py side is tested as its notebook, and a benchmark by the test that runs it.
 collect_ignore_glob = ["book/*.py", "tests/benchmarks/[!t]*.py", "tests/benchmarks/t[!e]*.py"]
 
-_BENCHMARK_SETS = ("ewt", "sst", "sick", "sts", "sts3k", "paws")
+_BENCHMARK_SETS = (
+    *("ewt", "sst", "sick", "sts", "sts3k", "paws"),
+    *("sugarcrepe", "semantoneg", "counterfactual-nli", "propbank"),
+)
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+_CHAPTER_MODELS = {  # the other chapters use MiniLM alone
+    "comparing": [_MINILM, "cross-encoder/nli-deberta-v3-xsmall"],
+    "interventions": ["distilbert/distilgpt2"],
+}
 _MISSING = "needs what is missing: "
 _PIXELS = r'src="data:image/[\w+]+;base64,[\w+/=]+"'
 
@@ -40,7 +47,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if hasattr(item, "cell"):
             for tag in {"needs-data", "needs-model"} & {*item.cell.metadata.get("tags", [])}:
-                item.add_marker(tag.replace("-", "_"))
+                names = _CHAPTER_MODELS.get(item.path.stem, []) if tag == "needs-model" else []
+                item.add_marker(getattr(pytest.mark, tag.replace("-", "_"))(*names))
         elif hasattr(item, "dtest"):
             # An example that needs a data set is marked +SKIP, and is run where the set is here.
             skipped = [example.options.pop(doctest.SKIP, False) for example in item.dtest.examples]

@@ -208,3 +208,27 @@ def test_bad_input_gives_one_message_and_leaves_nothing(run, line, cause, tmp_pa
     status, out, err = run(line)
     assert (status, out) == (1, "") and cause in err and err.count("\n") == 1
     assert [path.name for path in tmp_path.iterdir()] == ["plants.txt"]
+
+
+def test_compare_prints_a_comparison_or_scores_a_table(run, tmp_path):
+    texts = ["How do I enable it?", "How do I disable it?"]
+    assert "opposite: enable | disable" in run(["compare", *texts])[1]
+    found = json.loads(run(["compare", *texts, "--json"])[1])
+    assert found["conflicts"] == [{"kind": "opposite", "first": "enable", "second": "disable"}]
+    status, out, _ = run("compare in.csv --out out.csv", in_csv=",".join(texts))
+    assert (status, out) == (0, "Wrote 1 scored pairs to out.csv\n")
+    assert f"{found['score']:.4f}" in (tmp_path / "out.csv").read_text()
+    status, _, err = run("compare in.csv")
+    assert status == 1 and "--out" in err
+
+
+@pytest.mark.parametrize("line", ["describe notes.txt", "compare a.txt b.txt", "lookup plants.txt"])
+def test_a_file_is_not_taken_for_a_text(run, line):
+    status, out, err = run(line)
+    assert (status, out) == (1, "") and "names a file" in err
+
+
+def test_the_version(run, capsys):
+    with pytest.raises(SystemExit):
+        run("--version")
+    assert capsys.readouterr().out == f"symvec {symvec.__version__}\n"

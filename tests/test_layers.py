@@ -11,8 +11,8 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "src" / "symvec"
 LAYERS = [
-    *("moved", "core", "io", "syntax", "words", "compose", "neural", "encoders", "evaluate"),
-    *("plots", "experiments", "cli", "__init__", "__main__"),
+    *("moved", "core", "io", "syntax", "words", "compose", "neural", "encoders", "compare"),
+    *("evaluate", "plots", "experiments", "cli", "__init__", "__main__"),
 ]
 
 

@@ -54,7 +54,7 @@ def test_every_released_name_takes_its_released_arguments():
         try:
             value = pkgutil.resolve_name(name)
         except (ImportError, AttributeError):
-            faults.append(f"{name} is gone: add it to symvec/moved.py")
+            faults.append(f"{name} is gone: add it to symvec/moved.json")
             continue
         if signature is not None:
             faults += [f"{name}: {fault}" for fault in breaks(signature, parameters(value))]
@@ -65,12 +65,13 @@ def test_every_released_name_takes_its_released_arguments():
 def test_every_released_flag_means_what_it_did():
     now = flags()
     for flag, was in FLAGS:
-        present = now.pop(flag)
+        present = now[flag]
         assert present["default"] == was["default"], flag
         assert present["required"] <= was["required"], flag
         assert not present["choices"] or set(was["choices"]) <= set(present["choices"]), flag
     commands = {flag.split()[0] for flag, _ in FLAGS}
-    assert not [flag for flag in now if flag.split()[0] in commands and now[flag]["required"]]
+    new = now.keys() - dict(FLAGS).keys()
+    assert not [flag for flag in new if flag.split()[0] in commands and now[flag]["required"]]
 
 
 def test_every_row_of_the_table_leads_to_its_successor():

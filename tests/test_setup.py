@@ -26,9 +26,8 @@ def test_binder_starts_on_one_thread():
     assert subprocess.check_output(command, env=os.environ | {"OMP_NUM_THREADS": "8"}) == b"1\n"
 
 
-def test_binder_and_make_lab_open_the_first_chapter():
-    parts = yaml.safe_load(text("_toc.yml"))["parts"]
-    first = next(part for part in parts if part.get("numbered"))["chapters"][0]["file"] + ".ipynb"
+def test_binder_and_make_lab_open_the_first_page():
+    first = yaml.safe_load(text("_toc.yml"))["root"] + ".ipynb"
     workspace = json.loads(text(".binder/workspace.json"))["data"]
     assert workspace[f"notebook:{first}"]["data"]["path"] == first
     assert first in text("Makefile")

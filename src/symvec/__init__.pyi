@@ -1,3 +1,4 @@
+from . import compare as compare
 from . import compose as compose
 from . import core as core
 from . import encoders as encoders
@@ -7,9 +8,12 @@ from . import neural as neural
 from . import plots as plots
 from . import syntax as syntax
 from . import words as words
+from .compare.scorer import PairScorer as PairScorer
 from .core.errors import InputError as InputError
 from .core.errors import InputWarning as InputWarning
 from .encoders.encoder import Encoder as Encoder
-from .encoders.fine_tuning import fine_tune as fine_tune
+from .encoders.learning.fine_tuning import fine_tune as fine_tune
+from .encoders.learning.training import train as train
 from .encoders.loading import load as load
-from .encoders.training import train as train
+
+__version__: str

@@ -41,6 +41,20 @@ def _load(args: argparse.Namespace, able_to: str = "encode") -> Any:
     return encoder
 
 
+def _text(argument: str) -> str:
+    from symvec.encoders.streaming import check_is_text
+
+    check_is_text(argument)
+    return argument
+
+
+def _print(result: Any, as_json: bool) -> None:
+    if as_json:
+        _print_json(**result.as_dict())
+    else:
+        print(result)
+
+
 def _print_json(**fields: Any) -> None:
     print(json.dumps({"format": REPORT_FORMAT, **fields}))
 
@@ -51,6 +65,8 @@ def _print_training(encoder: symvec.Encoder, out: Path) -> None:
     entries = encoder.training["entries"]
     counts = (f"{name.replace('_', ' ')} {count:,}" for name, count in entries.items())
     print(f"Entries: {', '.join(counts)}")
+    if scores := encoder.training.get("score_range"):
+        print("Scores: {:g} to {:g}, scaled to cosines of 0 to 1".format(*scores))
     for row in encoder.training["history"]:
         figures = (f"{label} {row[name]:.4f}" for name, label in _FIGURES.items() if name in row)
         print(f"Epoch {row['epoch']}: {', '.join(figures)}")
@@ -58,7 +74,7 @@ def _print_training(encoder: symvec.Encoder, out: Path) -> None:
 
 
 def _train(args: argparse.Namespace) -> None:
-    from symvec.encoders.dictionary import read_entries
+    from symvec.encoders.learning.dictionary import read_entries
 
     options = _given(args, "vectors", "parser", "held_out", "limit", *RUN_OPTIONS)
     options |= _given(args, "hidden", "loss", "backward_link", "learn_inputs")
@@ -106,7 +122,7 @@ def _evaluate(args: argparse.Namespace) -> None:
 
 
 def _lookup(args: argparse.Namespace) -> None:
-    found = _load(args, able_to="lookup").lookup(args.description, args.k)
+    found = _load(args, able_to="lookup").lookup(_text(args.description), args.k)
     if args.json:
         _print_json(words=found)
     else:
@@ -114,33 +130,44 @@ def _lookup(args: argparse.Namespace) -> None:
 
 
 def _describe(args: argparse.Namespace) -> None:
-    from symvec.encoders.streaming import stored_vectors
+    from symvec.encoders.streaming import described, stored_vectors
 
     encoder = _load(args, able_to="describe")
     is_file = args.item.lower().endswith(".npy")
     if is_file:
-        vectors = stored_vectors(Path(args.item), encoder.dim, args.row)
+        found = described(encoder, stored_vectors(Path(args.item), encoder.dim, args.row))
     elif args.row:
         raise symvec.InputError("--row chooses among the rows of a .npy file")
     else:
-        vectors = iter([(1, encoder.encode(args.item))])
-    described = ((number, encoder.describe(vector)) for number, vector in vectors)
+        found = iter([(1, encoder.describe(encoder.encode(_text(args.item))))])
     if args.json:
-        rows = [{"row": n, "facts": [fact._asdict() for fact in facts]} for n, facts in described]
+        rows = [{"row": n, "facts": [fact._asdict() for fact in facts]} for n, facts in found]
         _print_json(rows=rows)
         return
-    for number, facts in described:
+    for number, facts in found:
         prefix = f"{number}\t" if is_file else ""
         for line in ["\t".join(fact) for fact in facts] or ["(no facts)"]:
             print(prefix + line)
 
 
 def _explain(args: argparse.Namespace) -> None:
-    explanation = _load(args, able_to="explain").explain(args.first, args.second)
-    if args.json:
-        _print_json(**explanation.as_dict())
-    else:
-        print(explanation)
+    texts = _text(args.first), _text(args.second)
+    _print(_load(args, able_to="explain").explain(*texts), args.json)
+
+
+def _compare(args: argparse.Namespace) -> None:
+    from symvec.compare.table import score_table
+    from symvec.io.atomic import is_stream
+
+    if (args.second is None) == (args.out is None) or (args.json and args.out):
+        raise symvec.InputError("compare takes two texts, or a table with --out and no --json")
+    scorer = symvec.PairScorer(**_given(args, "base", "verifier", "parser", "device"))
+    if args.out is None:
+        _print(scorer.compare(_text(args.first), _text(args.second)), args.json)
+        return
+    out = Path("/dev/stdout") if args.out == Path("-") else args.out
+    count = score_table(scorer, Path(args.first), out, **_given(args, *TABLE_OPTIONS))
+    print(f"Wrote {count:,} scored pairs to {out}", file=sys.stderr if is_stream(out) else None)
 
 
 def _add_run_options(add: AddArgument, epochs: int, batch_size: int, rate: float) -> None:
@@ -232,6 +259,16 @@ def _explain_options(add: AddArgument) -> None:
     _add_model_options(add, "frames")
 
 
+def _compare_options(add: AddArgument) -> None:
+    add("first", metavar="A|FILE", help="a text, or a CSV or TSV file with two texts a row")
+    add("second", metavar="B", nargs="?", help="another text")
+    add("--out", type=Path, metavar="FILE.csv", help="for the table with its scores")
+    add("--json", action="store_true", help="print only JSON")
+    add("--base", metavar="NAME|DIR", help="a sentence-transformers model for the cosine")
+    add("--verifier", metavar="NAME|DIR", help="an entailment cross-encoder")
+    _add_table_options(add)
+
+
 _COMMANDS = {
     "train": (_train, _train_options, "train an encoder on a dictionary"),
     "fine-tune": (_fine_tune, _fine_tune_options, "train an encoder further on scored pairs"),
@@ -240,19 +277,22 @@ _COMMANDS = {
     "lookup": (_lookup, _lookup_options, "find the words that fit a description"),
     "describe": (_describe, _describe_options, "read back the facts in a vector"),
     "explain": (_explain, _explain_options, "show why two sentences are near or far"),
+    "compare": (_compare, _compare_options, "score two texts, and name their conflicts"),
 }
 
 
 def build_parser() -> argparse.ArgumentParser:
     """Describe the commands."""
     top = argparse.ArgumentParser("symvec", description="Sentences and trees as vectors.")
+    top.add_argument("--version", action="version", version=f"symvec {symvec.__version__}")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
     for name, (run, add_options, summary) in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         command.set_defaults(run=run)
         add = command.add_argument
         add_options(add)
-        add("--vectors", metavar="FILE|NAME", help="word vectors: a file or a gensim name")
+        if name != "compare":
+            add("--vectors", metavar="FILE|NAME", help="word vectors: a file or a gensim name")
         add("--parser", metavar="NAME", help="compact (shipped), stanza, or stanza:LANGUAGE")
         add("--device", metavar="NAME", help="auto (the default), cpu, cuda, mps, ...")
     return top

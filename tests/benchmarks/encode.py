@@ -35,13 +35,15 @@ from symvec.core import unit
 from symvec.encoders.sentences import Sentences
 from symvec.experiments.controls import transformer
 from symvec.experiments.scoring import development_pairs
+from symvec.io import subwords
 from symvec.io.results import write_record
-from symvec.io.subwords import subword_table
 from symvec.neural.trainer import _Run
 from symvec.syntax.parsing import load_parser
 
 PEER = "int8 MiniLM"
 PEER_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+# Products of eight bits leave 94% of these trees as Stanza has them, and of six bits, 85%.
+COMPARED, LEAST_SAME = 500, 0.9
 # A child's peak starts from its parent's, so a small process in between does the measuring.
 PEAK = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
@@ -86,7 +88,7 @@ def take_turns(
     found = defaultdict(list)
     for lines in rounds:
         for name, run in contenders.items():
-            subword_table()._ids.clear()  # or one contender would cut the words for the next
+            subwords._cut.cache_clear()  # or one contender would cut the words for the next
             with mock.patch.dict(os.environ, SYMVEC_CACHE=tempfile.mkdtemp(dir=folder)):
                 began = time.process_time()
                 run(lines)
@@ -120,13 +122,15 @@ def rates(lines: list[str], size: int, rounds: int, folder: Path, minilm: bool) 
         lines[-10:],
         *(lines[rounds * size :][i::rounds][: size // 5] for i in range(rounds)),
     ]
-    parser, texts = load_parser("compact"), [text for batch in batches for text in batch]
+    parser, sample = load_parser("compact"), lines[:COMPARED]
+    texts = list(dict.fromkeys(text for batch in [*batches, sample] for text in batch))
     trees = dict(zip(texts, parser(texts), strict=True))
     words = [word for tree in trees.values() for word in tree.words]
     stock = stock_parser(folder, words, tokenize_no_ssplit=True)
-    sample = texts[:size]
     same = statistics.mean(a == trees[b] for a, b in zip(stock(sample), sample, strict=True))
-    assert same > 0.7, "the parser departs from Stanza's pipeline by more than its rounding"
+    assert same > LEAST_SAME, (
+        f"only {same:.1%} of the parser's trees are those of Stanza's pipeline"
+    )
     contenders = {"parser": parser, "Stanza's pipeline": stock}
     if minilm:
         contenders |= {"all-MiniLM-L6-v2": transformer(), PEER: int8_minilm()}

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from symvec.experiments.pairs.sets import CROSS_ENCODER
+
 pytestmark = pytest.mark.slow
 
 
@@ -26,3 +28,9 @@ def test_the_encoding_benchmark_times_text_and_trees():
     assert {"frames, from text", "roles, from trees"} < set(
         last_line("encode.py")["sentences_a_second"]
     )
+
+
+@pytest.mark.needs_data("sts", "sick")
+@pytest.mark.needs_model("sentence-transformers/all-MiniLM-L6-v2", CROSS_ENCODER)
+def test_the_search_benchmark_times_both():
+    assert list(last_line("search.py")["milliseconds"]) == ["search", "cross-encoder"]

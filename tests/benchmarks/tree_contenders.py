@@ -3,7 +3,6 @@
 import importlib.util
 from collections.abc import Callable, Sequence
 from functools import partial
-from unittest import mock
 
 import torch
 import treelstm
@@ -11,7 +10,6 @@ from tree_baselines import binary_by_autograd, recursive
 
 from symvec.core import BinaryTree
 from symvec.neural import BinaryTreeLSTM, ChildSumTreeLSTM, Forest, TreeLSTM, lay_out
-from symvec.neural.tree_lstm import products
 from symvec.neural.tree_lstm.levels import Shape
 
 HAS_DYNET = importlib.util.find_spec("dynet") is not None
@@ -48,15 +46,6 @@ class Contenders:
     def symvec(self, shapes: Sequence[Shape], xs: Sequence[torch.Tensor]) -> Step:
         x, levels = torch.cat(xs), lay_out(shapes)
         return lambda: self.cell(x, levels)[levels.roots]
-
-    def torch_products(self, shapes: Sequence[Shape], xs: Sequence[torch.Tensor]) -> Step:
-        step = self.symvec(shapes, xs)
-
-        def both_ways() -> None:
-            with mock.patch.object(products, "_wants_onednn", lambda like: False):
-                step().square().sum().backward()
-
-        return both_ways
 
     def bfloat16(self, shapes: Sequence[Shape], xs: Sequence[torch.Tensor]) -> Step:
         return torch.autocast("cpu", torch.bfloat16)(self.symvec(shapes, xs))

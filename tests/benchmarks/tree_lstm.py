@@ -28,14 +28,11 @@ from symvec.core import binarize, chain
 from symvec.io import datasets, project_file, read_record
 from symvec.io.results import _processor, write_record
 from symvec.neural.tree_lstm.levels import Shape, shape_of
-from symvec.neural.tree_lstm.products import Products
 
 ROUNDS = 9
 RECORD = "speed-tree-lstm"
-COMPILING = ("symvec", "bfloat16", "binary_symvec")  # oneDNN makes kernels as it meets new shapes
 RATIOS = [  # how many times as fast the first is as the second
     ("symvec", "peer"),
-    ("torch_products", "peer"),
     ("layer", "symvec"),
     ("bfloat16", "symvec"),
     ("binary_symvec", "dynet"),
@@ -59,8 +56,7 @@ def _summary(values: np.ndarray) -> dict[str, float]:
 def floor(shapes: Sequence[Shape], hidden: int) -> float:
     """Trees a second if the child-sum cell's products ran at the rate of large matrices."""
     a, out = torch.randn(2, 1024, 1024)
-    ways = [partial(torch.mm, a, a, out=out), partial(Products(a, None).write, out, a, a)]
-    rate = 1024**3 / min(map(_seconds, ways * 3))
+    rate = 1024**3 / min(_seconds(partial(torch.mm, a, a, out=out)) for _ in range(5))
     nodes, inner = np.mean([(len(s.heights), len(s.heights) - s.words) for s in shapes], axis=0)
     from_inputs = INPUT * hidden * (3 * nodes + inner)  # forward, and the weights' gradient
     from_children = hidden * hidden * (3 * inner + nodes - 1)  # and the states' gradient too
@@ -156,7 +152,8 @@ def table(shapes: Sequence[Shape], threads: int, names: Sequence[str], rounds: i
     for hidden in (150, 256):
         Contenders(hidden).check(shapes[:4])
         for size in (30, 256):
-            race(shapes[::-1], hidden, size, [name for name in names if name in COMPILING], 1)
+            if "bfloat16" in names:  # torch compiles its kernels as it meets new shapes
+                race(shapes[::-1], hidden, size, ["bfloat16"], 1)
             row = rows[f"{hidden}/{size}"] = race(shapes, hidden, size, names, rounds)
             print(f"{threads} thread(s), hidden {hidden}, batch {size}, trees a second:")
             for name in names:
@@ -193,7 +190,7 @@ def main() -> None:
     if args.quick:
         results = {"threads": {"1": table(shapes, 1, ["symvec", "peer"], args.rounds)}}
     else:
-        names = ["layer", "symvec", "torch_products", *["bfloat16"] * has_bfloat16(), "peer"]
+        names = ["layer", "symvec", *["bfloat16"] * has_bfloat16(), "peer"]
         names += ["recursive", "lstm", "binary_layer", "binary_symvec", *["dynet"] * HAS_DYNET]
         results = {"threads": {"1": table(shapes, 1, [*names, "binary_autograd"], args.rounds)}}
         results["scaling"] = scaling(shapes, min(args.rounds, 3))

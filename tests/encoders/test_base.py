@@ -1,5 +1,6 @@
 import pickle
 import threading
+import tracemalloc
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,8 +14,9 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 import symvec
+from symvec import evaluate, io
 from symvec.core import DependencyTree, cosine_matrix
-from symvec.encoders import SkipThoughts, SkipThoughtsSize
+from symvec.encoders import SkipThoughts, SkipThoughtsSize, base, search
 
 TEXTS = ["A dog barks.", "The puppy yaps at 2 cats.", "Rain is falling.", "A storm is near."]
 
@@ -63,6 +65,30 @@ def test_search_ranks_texts_and_stored_vectors_alike(encoder, tmp_path):
     assert encoder.search(TEXTS[2], []) == []
 
 
+@pytest.mark.parametrize("k", [1, 5, 40])
+def test_blocks_give_what_one_sort_gives_and_the_earlier_row_wins_a_tie(k, monkeypatch):
+    for module in (base, search):
+        monkeypatch.setattr(module, "CHUNK", 7)
+    rng = np.random.default_rng(0)
+    queries, rows = rng.standard_normal((16, 256)), np.eye(256)[rng.integers(12, size=30)]
+    encoder, wanted = symvec.load("mean"), cosine_matrix(queries, rows)
+    np.testing.assert_allclose(encoder.similarity(queries, rows), wanted, atol=1e-6)
+    found = np.array(encoder.search(queries, rows, k))
+    np.testing.assert_array_equal(found[..., 0], np.argsort(-wanted, kind="stable")[:, :k])
+    np.testing.assert_allclose(found[..., 1], -np.sort(-wanted)[:, :k], atol=1e-6)
+    with pytest.warns(symvec.InputWarning, match=r"1 of 10 sentences empty.*\(sentences 9\)"):
+        assert encoder.search("a dog", [*["rain"] * 8, "", "a puppy"], k)[0][0] == 9
+
+
+def test_a_search_holds_only_a_block_of_the_cosines():
+    queries, rows = np.split(np.random.default_rng(0).standard_normal((26_000, 8)), [6000])
+    tracemalloc.start()
+    search.nearest(queries, rows, 1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 70e6  # all of them take 480 MB
+
+
 @pytest.mark.filterwarnings("ignore::symvec.InputWarning")
 @pytest.mark.parametrize(
     ("arguments", "cause"),
@@ -93,6 +119,40 @@ def test_a_transformer_is_cloned_and_pickled(encoder):
     found = transformer.fit_transform(pd.DataFrame({"text": TEXTS}))
     np.testing.assert_array_equal(found, encoder.encode(TEXTS))
     assert len(transformer.get_feature_names_out()) == encoder.dim
+
+
+def test_a_sentence_transformer_gives_the_same_vectors_and_comes_back(encoder, tmp_path):
+    from sentence_transformers import SentenceTransformer
+
+    model, wanted = encoder.as_sentence_transformer(), encoder.encode(TEXTS)
+    np.testing.assert_allclose(model.encode(TEXTS, batch_size=3), wanted, atol=1e-5)
+    np.testing.assert_allclose(model.encode("barks.", prompt="A dog "), wanted[0], atol=1e-5)
+    for _ in range(2):
+        model.save(str(tmp_path))
+    again = SentenceTransformer(str(tmp_path), trust_remote_code=True, device="cpu")
+    np.testing.assert_allclose(again.encode(TEXTS), wanted, atol=1e-5)
+    assert again.get_embedding_dimension() == encoder.dim
+    with pytest.warns(symvec.InputWarning, match="1 of 2 sentences empty, given zero vectors$"):
+        assert not again.encode(["", "A dog barks."])[0].any()
+
+
+def test_the_tools_of_sentence_transformers_agree_with_ours(encoder):
+    from sentence_transformers import util
+    from sentence_transformers.sentence_transformer import evaluation
+
+    model, cosines = encoder.as_sentence_transformer(), encoder.similarity(TEXTS, TEXTS)
+    pairs = [(0, 1), (0, 2), (1, 3), (2, 3)]
+    rows = [io.Pair(TEXTS[i], TEXTS[j], x) for (i, j), x in zip(pairs, [4, 1, 0, 3], strict=True)]
+    rated = evaluation.EmbeddingSimilarityEvaluator(*list(zip(*rows, strict=True))[:3])(model)
+    pearson = evaluate.similarity(encoder.encode, rows).pearson
+    assert rated["pearson_cosine"] == pytest.approx(pearson, abs=1e-3)
+    for score, i, j in (mined := util.paraphrase_mining(model, TEXTS)):
+        assert score == pytest.approx(cosines[i, j], abs=1e-5)
+    assert len(mined) == 6
+    corpus = dict(zip("bcd", TEXTS[1:], strict=True))
+    retrieval = evaluation.InformationRetrievalEvaluator({"a": TEXTS[0]}, corpus, {"a": {"c"}})
+    rank = (cosines[0, 1:] >= cosines[0, 2]).sum()
+    assert retrieval(model)["cosine_mrr@10"] == pytest.approx(1 / rank)
 
 
 @pytest.mark.slow

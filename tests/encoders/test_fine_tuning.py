@@ -5,6 +5,7 @@ import torch
 
 import symvec
 from symvec import evaluate, io
+from symvec.encoders.learning import fine_tuning
 from symvec.neural import trainer
 
 PAIRS = [
@@ -28,9 +29,13 @@ def test_a_copy_learns_the_scores_and_comes_back_from_disk(model, start, rows, t
     if model != "mean":
         start = symvec.train(rows, model, epochs=1, **tiny)
     before = start.encode(TEXTS)
-    tuned = symvec.fine_tune(start, PAIRS, dev=PAIRS, epochs=25, dropout=0, out=tmp_path, **QUICK)
+    options = {**QUICK, "epochs": 100, "batch_size": 5, "dropout": 0}
+    tuned = symvec.fine_tune(start, PAIRS, dev=PAIRS, out=tmp_path, **options)
     pearson = evaluate.similarity(tuned.encode, PAIRS).pearson
-    assert pearson > max(0.6, evaluate.similarity(start.encode, PAIRS).pearson + 0.1)
+    assert pearson > 0.98
+    # Five pairs can be fitted exactly, but roles learns only a part of its vector.
+    targets = pytest.approx([1, 0, 0.875, 0.125, 0.75], abs=0.25 if model == "roles" else 0.03)
+    assert evaluate.cosines(tuned.encode, PAIRS) == targets
     assert tuned.training["history"][-1]["dev_pearson"] == pytest.approx(pearson, abs=1e-4)
     np.testing.assert_array_equal(start.encode(TEXTS), before)
     again = symvec.load(tmp_path, device="cpu")
@@ -56,6 +61,24 @@ def test_a_stopped_run_resumes_and_refuses_other_scores(start, tmp_path, monkeyp
     assert torch.equal(resumed.network.map, whole.network.map)
 
 
+def test_other_trees_are_refused_unless_an_earlier_release_made_them(start, tmp_path, monkeypatch):
+    options = {"epochs": 1, "resume": True, **QUICK}
+    symvec.fine_tune(start, PAIRS, out=tmp_path / "new", **options)
+    fit = fine_tuning.Run.fit
+
+    def as_released(*args, identity, **others):
+        return fit(*args, identity={k: v for k, v in identity.items() if k != "parser"}, **others)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(fine_tuning.Run, "fit", as_released)
+        symvec.fine_tune(start, PAIRS, out=tmp_path / "old", **options)
+    monkeypatch.setattr(fine_tuning, "trees_checksum", lambda trees: "corrected")
+    with pytest.raises(symvec.InputError, match="its trees is"):
+        symvec.fine_tune(start, PAIRS, out=tmp_path / "new", **options)
+    with pytest.warns(symvec.InputWarning, match="earlier release"):
+        symvec.fine_tune(start, PAIRS, out=tmp_path / "old", **options)
+
+
 def test_dropout_changes_a_pairs_cosine_unless_its_sentences_are_equal(start):
     def loss(pairs, dropout):
         tuned = symvec.fine_tune(start, pairs, epochs=1, dropout=dropout, device="cpu")
@@ -71,6 +94,31 @@ def test_a_pair_without_a_vector_is_reported(start):
     with pytest.warns(symvec.InputWarning, match="1 of 6 pairs .* pairs 6"):
         tuned = symvec.fine_tune(start, [*PAIRS, ("a dog", "zz", 3)], epochs=1, **QUICK)
     assert tuned.training["entries"] == {"train": 5}
+
+
+def scored(scores):
+    return [(*PAIRS[i % 5][:2], score) for i, score in enumerate(scores)]
+
+
+@pytest.mark.parametrize(
+    ("scores", "message"),
+    [
+        ([1, 2, 45, 4, 5], r"pair 3 \('a small cat'\) has the score 45.* 1 to 5.* 1 to 45"),
+        ([-99, *[1, 2, 3, 4, 5] * 4, 40, 450], "pair 1 .* -99.* check pairs 1, 22, 23$"),
+        ([*[0] * 30, 1, 11], "pair 32 .* usual 0 to 1"),
+        ([0.1, 0.9, 0.55, 0.3, 75, 0.8], "pair 5 "),
+    ],
+)
+def test_a_score_far_from_the_rest_is_named(start, scores, message):
+    with pytest.warns(symvec.InputWarning, match=message):
+        tuned = symvec.fine_tune(start, scored(scores), epochs=1, **QUICK)
+    assert tuned.training["score_range"] == [min(scores), max(scores)]
+
+
+@pytest.mark.filterwarnings("error::symvec.InputWarning")
+@pytest.mark.parametrize("scores", [[0] * 30 + [1], [4, 5] * 15 + [3, 1], [0, 10, 35, 80, 100]])
+def test_scores_that_are_merely_uneven_pass(start, scores):
+    symvec.fine_tune(start, scored(scores), epochs=1, **QUICK)
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_a_checkpoint_resumes_to_the_weights_that_its_release_reached(folder, na
 
 
 def test_a_checkpoint_of_the_first_parser_resumes_with_a_warning(tmp_path, monkeypatch):
-    monkeypatch.setattr("symvec.encoders.training.parser_id", lambda name: "compact-later")
+    monkeypatch.setattr("symvec.encoders.learning.training.parser_id", lambda name: "compact-later")
     run = shutil.copytree(FIXTURES / "format1-all" / "parsed", tmp_path / "run")
     before = storage.load_checkpoint(run / "checkpoint.safetensors")[0]["history"]
     with pytest.warns(symvec.InputWarning, match="trees may differ"):
@@ -56,7 +56,7 @@ def test_a_checkpoint_of_the_first_parser_resumes_with_a_warning(tmp_path, monke
 
 
 def test_it_does_not_resume_with_stanzas_parser(tmp_path, monkeypatch):
-    monkeypatch.setattr("symvec.encoders.training.parser_id", lambda name: "stanza-1")
+    monkeypatch.setattr("symvec.encoders.learning.training.parser_id", lambda name: "stanza-1")
     run = shutil.copytree(FIXTURES / "format1-all" / "parsed", tmp_path / "run")
     with pytest.raises(symvec.InputError, match="its parser is"):
         make.trained("parsed", 4, run)

@@ -1,11 +1,12 @@
 """The scorecard's own readers and candidates."""
 
 import numpy as np
+import torch
 from numpy.testing import assert_allclose
 
 from symvec import compose, io
 from symvec.core import DependencyTree, Vocabulary
-from symvec.experiments.scorecard import bags, designed
+from symvec.experiments.scorecard import bags, designed, trained
 from symvec.experiments.scorecard.exam import Exam
 from symvec.experiments.scorecard.rows import CANDIDATES
 
@@ -43,3 +44,11 @@ def test_a_lexical_function_acts_on_its_dependents(monkeypatch):
 
 def test_the_record_has_a_row_for_every_candidate():
     assert list(io.read_record("scorecard")["results"]["rows"]) == list(CANDIDATES)
+
+
+def test_the_tensor_network_multiplies_its_children():
+    network = trained._TensorNetwork(1).requires_grad_(False)
+    network.layer.load_state_dict({"weight": torch.zeros(1, 2), "bias": torch.zeros(1)})
+    network.tensor[0, 0, 1] = 0.5
+    parents = network.join(torch.tensor([[-1.0], [-1.0]]), torch.tensor([[1.0], [-1.0]]))
+    assert_allclose(parents[:, 0], np.tanh([-0.5, 0.5]), atol=1e-6)

@@ -21,8 +21,30 @@ def test_the_control_reads_each_span_by_itself_from_left_to_right():
     torch.testing.assert_close(found, torch.stack(wanted))
 
 
+def test_the_bidirectional_control_also_reads_each_span_from_right_to_left():
+    both, x = TreeLSTM(2, 3, arity=1, bidirectional=True), torch.randn(5, 2)
+    forward, backward = TreeLSTM(2, 3, arity=1), TreeLSTM(2, 3, arity=1)
+    forward.up.load_state_dict(both.up.state_dict())
+    backward.up.load_state_dict(both.down.state_dict())
+    spans, mirrored = torch.tensor([[0, 3], [2, 1]]), torch.tensor([[2, 3], [2, 1]])
+    wanted = [last_states(forward, x, spans), last_states(backward, x.flip(0), mirrored)]
+    torch.testing.assert_close(last_states(both, x, spans), torch.cat(wanted, dim=1))
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda network: NodeClassifier([Tree("3", ["good"])], CPU, network),
+        lambda network: PairScorer([], {"dogs": DependencyTree(["dogs"], [0])}, CPU, network),
+    ],
+)
+def test_the_bidirectional_control_has_as_many_weights_as_the_tree(build):
+    tree, control = (sum(w.numel() for w in build(n).parameters()) for n in ("tree", "bilstm"))
+    assert control == pytest.approx(tree, rel=0.01)
+
+
 @pytest.mark.parametrize("network", NETWORKS)
-def test_both_networks_learn_a_negation(network):
+def test_each_network_learns_a_negation(network):
     good, very, negation = Tree("3", ["good"]), Tree("2", ["very"]), Tree("2", ["not"])
     trees = [Tree("4", [very, good]), Tree("1", [negation, good])]
     torch.manual_seed(0)
@@ -32,7 +54,7 @@ def test_both_networks_learn_a_negation(network):
 
 
 @pytest.mark.parametrize("network", NETWORKS)
-def test_both_networks_learn_some_ratings(network):
+def test_each_network_learns_some_ratings(network):
     trees = {text: DependencyTree(text.split(), [2, 0]) for text in ("a dog", "a pup", "it rains")}
     pairs = [Pair("a dog", "a pup", 4.6), Pair("a dog", "it rains", 1.2)]
     torch.manual_seed(0)

@@ -1,28 +1,7 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from symvec.core import InputError
-from symvec.io.running_text import _prose, lee_news, read_running_text, split_sentences
-
-
-@pytest.mark.parametrize(
-    "sentences",
-    [
-        ["It costs 2.50 now.", "Prices rose!", "Why?", "1999 was worse."],
-        ["Mrs. T. Fox of the U.S. Navy (cf. Fig. 2) spoke.", "“Go.”", "(He went.)"],
-        ["Él llegó.", "¿Cuándo?", "Ayer… o antes."],
-    ],
-)
-def test_sentences_are_cut_where_they_end(sentences):
-    assert split_sentences("  ".join(sentences)) == sentences
-
-
-@settings(derandomize=True, deadline=None, max_examples=60)
-@given(st.text(st.sampled_from('aA1.?"( \n')))
-def test_cutting_loses_no_word(text):
-    sentences = split_sentences(text)
-    assert " ".join(sentences).split() == text.split() and all(sentences)
+from symvec.io.running_text import _prose, lee_news, read_running_text
 
 
 def test_a_folder_holds_one_document_in_each_text_file(tmp_path):
@@ -33,6 +12,11 @@ def test_a_folder_holds_one_document_in_each_text_file(tmp_path):
         ["One.", "Two."],
         ["A title", "The café shut.", "We left."],
     ]
+
+
+def test_a_list_and_a_broken_word(tmp_path):
+    (path := tmp_path / "rice.txt").write_text("1. Wash the rice\n2. Boil the wa-\nter.[2] Eat.")
+    assert read_running_text(path) == [["1. Wash the rice", "2. Boil the water.[2]", "Eat."]]
 
 
 def test_text_that_is_cut_already(tmp_path):

@@ -47,23 +47,24 @@ def test_text_that_resembles_something_else_is_text(write, text):
 
 def test_windows_1252_is_noticed_far_into_a_file_and_reported(write):
     lines = ["plain"] * 20_000 + LINES
-    with pytest.warns(InputWarning, match="Windows-1252"):
+    with pytest.warns(InputWarning, match="cp1252"):
         assert io.read_lines(write("\n".join(lines).encode("cp1252"))) == lines
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding", "name"),
+    ("text", "encoding"),
     [
-        ("BMI, a measure of one’s build", "cp1252", "Windows-1252"),
-        ("собака лает", "cp1251", "Windows-1251"),
-        ("小狗在花园里跑来跑去。", "gb18030", "GB18030"),
-        ("子犬が庭を走っています。", "cp932", "CP932"),
-        ("강아지가 정원에서 뛰어다닙니다.", "cp949", "CP949"),
+        ("BMI, a measure of one’s build", "cp1252"),
+        ("Meet me at the café", "cp1252"),
+        ("собака лает", "cp1251"),
+        ("小狗在花园里跑来跑去。", "gb18030"),
+        ("子犬が庭を走っています。", "cp932"),
+        ("강아지가 정원에서 뛰어다닙니다.", "cp949"),
     ],
 )
-def test_a_code_page_is_named_in_a_warning_unless_it_was_given(write, text, encoding, name):
+def test_a_code_page_is_named_in_a_warning_unless_it_was_given(write, text, encoding):
     path = write(text.encode(encoding))
-    with pytest.warns(InputWarning, match=f"read as {name}"):
+    with pytest.warns(InputWarning, match=f"read as {encoding}"):
         assert io.read_lines(path) == [text]
     assert io.read_lines(path, encoding=encoding) == [text]
 
@@ -174,3 +175,22 @@ def test_the_readers_import_no_heavy_library():
     heavy = "{'gensim', 'scipy', 'torch', 'stanza', 'requests'}"
     code = f"import sys; from symvec.io import datasets, {names}; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.slow
+def test_it_lives_beside_the_requests_and_chardet_of_colab(tmp_path, write):
+    old = ["requests==2.32.4", "chardet==5.2.0"]
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", tmp_path / "old"]
+    subprocess.run([*pip, *old], check=True)
+    code = f"""if True:
+        import sys
+        sys.path.insert(0, {str(tmp_path / "old")!r})
+        import chardet, requests
+        from symvec import io
+        print(requests.__version__, chardet.__version__, *io.read_lines(sys.argv[1]))
+    """
+    for encoding, warnings in ("utf-8", 0), ("utf-16", 0), ("cp1252", 1):
+        command = [sys.executable, "-X", "utf8", "-c", code, write(LINES[2].encode(encoding))]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+        assert done.stdout == f"2.32.4 5.2.0 {LINES[2]}\n"
+        assert done.stderr.count("Warning: ") == warnings

@@ -14,7 +14,6 @@ from symvec.syntax import parsing
 from symvec.syntax.compact import layers, products
 from symvec.syntax.compact_parser import CompactParser
 from symvec.syntax.full_parser import FullParser
-from symvec.syntax.sentences import sentences_of
 from tests.benchmarks.stock_stanza import stock_parser
 
 
@@ -46,23 +45,6 @@ def test_one_tree_for_each_text_and_no_letter_lost():
     assert [tree.heads.count(0) for tree in trees] == [1, 0, 1, 0, 1, 1, 1, 1, 1]
 
 
-@pytest.mark.parametrize(
-    "paragraph",
-    [
-        "Mr. Smith met Dr. J. R. Jones.|They paid $2.5 million.|Why?|Nobody knows!",
-        "Acme Inc. bought Bolt Corp. on Jan. 5.|The U.S. Army objected.",
-        "She moved to the U.S.|He stayed.",
-        'He said "No."|She said no.|See No. 5, e.g. Fig. 2.',
-        '"Why?" she asked... Then left.|eBay fell.',
-        "the dog barked.|mr. smith woke at 5 a.m. and left",
-        "1. Boil water.|Add salt.",
-        "a bird, esp. one that hunts; see owl. n. and hawk, as in Europe",
-    ],
-)
-def test_a_paragraph_is_cut_into_its_sentences(paragraph):
-    assert sentences_of(paragraph.replace("|", " ")) == paragraph.split("|")
-
-
 def test_each_sentence_of_a_paragraph_gets_the_tree_that_it_has_alone():
     first, second = "Dr. Lee fed the cat.", "The dog was chased by a fox."
     one, two, both = syntax.parse([first, second, f"{first} {second}"])
@@ -83,6 +65,11 @@ def test_each_sentence_of_a_paragraph_gets_the_tree_that_it_has_alone():
             "Mr. Lee paid $ 2.50 for a well - known book .",
         ),
         ("It rose from 4% to 7.5%.", "It rose from 4 % to 7.5 % ."),
+        (
+            "It was -5 km, -3.5% or -$4, on pages 3-5.",
+            "It was -5 km , -3.5 % or -$ 4 , on pages 3 - 5 .",
+        ),
+        ("Pay ¥40 or 40€ here👍🏽👍.", "Pay ¥ 40 or 40 € here 👍🏽 👍 ."),
         (
             "O'Neill's non-smoking son-in-law didn't e-mail.",
             "O'Neill 's non-smoking son - in - law did n't e-mail .",
@@ -120,6 +107,14 @@ def test_a_tree_does_not_depend_on_its_batch(definitions):
     assert parser(definitions) == [parser([text])[0] for text in definitions]
 
 
+def test_the_parser_runs_without_torchs_private_product(definitions, monkeypatch):
+    parser = parsing.load_parser("compact")
+    wanted = parser(definitions[:20])
+    monkeypatch.delattr(products.torch, "_int_mm")
+    monkeypatch.setattr(products, "int8_is_faster", products.int8_is_faster.__wrapped__)
+    assert parser(definitions[:20]) == wanted
+
+
 @pytest.fixture
 def unrounded(monkeypatch):
     """The parser with 24 bits in its products, as many as float32 has."""
@@ -154,8 +149,11 @@ def test_rounding_to_eight_bits_changes_few_heads(definitions, request):
     assert sum(same) > 0.97 * sum(len(tree.words) for tree in exact)
 
 
-def test_the_networks_give_the_trees_of_stanzas_pipeline(definitions, unrounded, tmp_path):
+def test_the_networks_give_the_trees_of_stanzas_pipeline(
+    definitions, unrounded, tmp_path, monkeypatch
+):
     """They part only where a head has two subjects or objects, which we mend in our own way."""
+    monkeypatch.setattr("symvec.syntax.compact_parser._as_phrase", lambda tree, tag: tree)
     ours = unrounded(definitions)
     words = [word for tree in ours for word in tree.words]
     stock = stock_parser(
@@ -213,7 +211,54 @@ def test_definitions_of_nouns_seldom_get_a_verb_as_root():
     trees = syntax.parse(
         [entry.definition for entry in io.datasets.wordnet() if entry.pos == "n"][::100]
     )
-    assert sum(tree.tags[tree.root] in ("VERB", "AUX") for tree in trees) < 0.12 * len(trees)
+    assert sum(tree.tags[tree.root] in ("VERB", "AUX") for tree in trees) < 0.07 * len(trees)
+
+
+@pytest.mark.parametrize(
+    ("text", "root"),
+    [
+        ("money extracted as a penalty", "money"),
+        ("a physician specializing in rheumatic diseases", "physician"),
+        ("money was extracted as a penalty", "extracted"),
+        ("the dog barked", "barked"),
+        ("birds sing", "sing"),
+        ("Man Killed In Crash", "Killed"),
+    ],
+)
+def test_a_bare_participle_is_the_main_verb_only_in_a_headline(text, root):
+    (tree,) = syntax.parse([text])
+    assert tree.words[tree.root] == root
+
+
+@pytest.mark.parametrize(
+    ("typeset", "plain"),
+    [
+        (
+            "The town exports timber.[4][5] Tourists come.",
+            "The town exports timber. Tourists come.",
+        ),
+        ("The mill, built in 1850,[a] closed.²", "The mill, built in 1850, closed."),
+        ("The commit-\ntee approved the pro-\r\n  posal.", "The committee approved the proposal."),
+        ("The river\nfloods.", "The river floods."),
+    ],
+)
+def test_typography_changes_no_tree(typeset, plain):
+    first, second = syntax.parse([typeset, plain])
+    assert first == second
+
+
+def test_a_mark_after_a_word_stays_but_is_in_no_fact():
+    marked, plain = syntax.parse(
+        ["Paris[1] is the capital[2][3] of France.", "Paris is the capital of France."]
+    )
+    assert "[1]" in marked.words
+    assert syntax.facts(marked) == syntax.facts(plain)
+
+
+def test_a_heading_is_a_sentence_of_its_own():
+    heading, body = "Storm damage", "Workers repaired the roof."
+    one, two, both = syntax.parse([heading, body, f"{heading}\n\n{body}"])
+    assert set(syntax.facts(both)) == {*syntax.facts(one), *syntax.facts(two)}
 
 
 def test_a_long_parse_resumes(monkeypatch):

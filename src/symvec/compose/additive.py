@@ -21,8 +21,6 @@ from symvec.compose.symbols import permutation, uniform
 from symvec.core import DependencyTree, InputError
 from symvec.core.checks import check_many, check_positive, check_width
 
-__all__ = ["AdditiveModel"]
-
 _BLOCK = 2**22  # entries of word vectors that are composed together
 
 

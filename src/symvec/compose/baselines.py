@@ -16,8 +16,6 @@ from symvec.compose.inputs import (
 from symvec.core import InputError
 from symvec.core.checks import check_many
 
-__all__ = ["multiply_words", "sum_words"]
-
 
 def sum_words(vectors: WordVectors, sentences: Iterable[Sentence]) -> np.ndarray:
     r"""Add up each sentence's word vectors, :math:`\sum_i \mathbf{w}_i`: one float32 row each.

@@ -8,8 +8,6 @@ from symvec.compose.symbols import permutation
 from symvec.core import InputError
 from symvec.core.checks import check_count, check_width
 
-__all__ = ["ShuffledConvolution", "bind", "circulant", "unbind"]
-
 
 def _spectra(a: ArrayLike, b: ArrayLike) -> tuple[np.ndarray, np.ndarray, int]:
     first, second = np.asarray(a), np.asarray(b)

@@ -25,8 +25,6 @@ from symvec.core import DependencyTree, Tree, unit
 from symvec.core.checks import check_many, check_positive
 from symvec.words.spelling import plain_spelling
 
-__all__ = ["DistributedTrees", "SmoothedTrees"]
-
 # A table of terms is evaluated, and a new one begun, at either of these limits.
 MAX_SHARED_BYTES = 2**29  # a shared term holds at most four float32 vectors, and most hold two
 MAX_TERMS = 200_000

@@ -8,8 +8,6 @@ from symvec.compose.inputs import AnyTree, labelled
 from symvec.core import InputError, Tree
 from symvec.core.checks import check_many
 
-__all__ = ["Grammar"]
-
 Symbol = tuple[str, int]  # a label and its kind
 WORD, TAG, PHRASE = range(3)
 EDGE: Symbol = ("", -1)  # stands before a node's first child

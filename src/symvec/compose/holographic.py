@@ -19,9 +19,7 @@ from symvec.compose.inputs import (
 )
 from symvec.compose.symbols import CleanupMemory, uniform
 from symvec.core import InputError
-from symvec.core.checks import check_many
-
-__all__ = ["HolographicSentences"]
+from symvec.core.checks import check_choice, check_many
 
 
 class HolographicSentences:
@@ -47,8 +45,7 @@ class HolographicSentences:
     def __init__(
         self, vectors: WordVectors, by: Literal["position", "role"] = "position", seed: int = 0
     ) -> None:
-        if by not in ("position", "role"):
-            raise InputError(f"words are bound by 'position' or by 'role', not by {by!r}")
+        check_choice(("position", "role"), by=by)
         self.vectors = vectors
         self.by = by
         self.seed = seed

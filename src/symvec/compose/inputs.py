@@ -10,7 +10,7 @@ import numpy as np
 
 from symvec.core import BinaryTree, DependencyTree, InputError, InputWarning, Tree, tokenize
 from symvec.syntax.normalising import normalize
-from symvec.syntax.spelling import find_words, vectors_of
+from symvec.syntax.word_lookup import find_words, vectors_of
 from symvec.words.spelling import plain_spelling
 
 if TYPE_CHECKING:

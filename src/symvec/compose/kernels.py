@@ -9,8 +9,6 @@ from symvec.core import Tree
 from symvec.core.checks import check_many, check_positive
 from symvec.words.spelling import plain_spelling
 
-__all__ = ["tree_kernel", "tree_kernel_matrix"]
-
 Production = tuple[str, ...]  # a node's label, then its children's
 MOST_CHILDREN = 1600  # about as many as float64 holds at the default decay
 

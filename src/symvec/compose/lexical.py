@@ -11,8 +11,6 @@ from numpy.typing import ArrayLike
 from symvec.core import InputError
 from symvec.core.checks import check_count, check_positive, check_width
 
-__all__ = ["LexicalFunction"]
-
 
 def _outer(arguments: Sequence[np.ndarray]) -> np.ndarray:
     """Return the outer product of the arguments, flattened along the last axis."""

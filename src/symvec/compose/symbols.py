@@ -10,8 +10,6 @@ from symvec.core import InputError, unit
 from symvec.core.checks import check_count, check_many, check_width
 from symvec.words.projection import random_bits
 
-__all__ = ["CleanupMemory", "RandomSigns"]
-
 
 def uniform(seed: int, name: str, count: int) -> np.ndarray:
     """Return numbers in [0, 1) that depend only on the arguments, in any release of NumPy."""

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 
 from symvec.core.trees import DependencyTree, Tree, check_length
 
-__all__ = ["BinaryTree", "binarize", "chain"]
-
 
 @dataclass(frozen=True, repr=False)
 class BinaryTree:

@@ -1,7 +1,7 @@
 """The checks of arguments that every layer shares. Each raises an ``InputError`` with the cause."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from numbers import Integral
 
 import numpy as np
@@ -47,3 +47,14 @@ def check_width(array: np.ndarray, dim: int) -> None:
     """Refuse vectors whose last axis is not ``dim`` long."""
     if array.shape[-1:] != (dim,):
         raise InputError(f"expected vectors of {dim} numbers, not an array of shape {array.shape}")
+
+
+def checked_scores(predict: Callable[..., object], pairs: list[tuple[str, str]]) -> np.ndarray:
+    """Return ``predict(pairs)`` as an array with one finite score for each pair."""
+    scores = np.asarray(predict(pairs), dtype=float)
+    if scores.shape != (len(pairs),):
+        cause = f"the scorer gave an array of shape {scores.shape} for {len(pairs)} pairs"
+        raise InputError(f"{cause}: it must give one score for each")
+    if len(bad := np.flatnonzero(~np.isfinite(scores))):
+        raise InputError(f"the scorer gave NaN or infinity for {pairs[bad[0]]!r:.200}")
+    return scores

@@ -2,8 +2,6 @@
 
 from os import PathLike
 
-__all__ = ["MAX_DEPTH", "MAX_LINE", "MAX_WORDS", "InputError", "InputWarning"]
-
 MAX_WORDS = 10_000  # in one sentence or tree
 MAX_DEPTH = 20_000  # of nested brackets
 MAX_LINE = 1_000_000  # characters

@@ -3,8 +3,6 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-__all__ = ["cosine", "cosine_matrix", "unit"]
-
 
 def unit(vectors: ArrayLike) -> np.ndarray:
     """Scale each vector along the last axis to length 1, leaving zero vectors as they are.

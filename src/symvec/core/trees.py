@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from symvec.core import drawing
 from symvec.core.errors import MAX_WORDS, InputError
-
-__all__ = ["DependencyTree", "Tree", "check_length"]
 
 
 def check_length(count: int) -> None:
@@ -61,25 +59,31 @@ class Tree:
     def _shape(self) -> list[tuple[str, int]]:
         return [(node.label, len(node.children)) for node in self.postorder()]
 
-    def _pieces(self) -> Iterator[str]:
-        stack: list[Tree | None] = [self]
-        while stack:
-            if (node := stack.pop()) is None:
-                yield ")"
-            elif node.children:
-                yield f" ({node.label}"
-                stack += [None, *reversed(node.children)]
-            else:
-                yield f" {node.label}"
-
     def __repr__(self) -> str:
-        return "".join(self._pieces())[1:] or "()"
+        return brackets(self) or "()"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tree) and self._shape() == other._shape()
 
     def __hash__(self) -> int:
         return hash(tuple(self._shape()))
+
+
+def brackets(
+    tree: Tree, label: Callable[[str], str] = str, word: Callable[[str], str] = str
+) -> str:
+    """Write a tree on one line, with its labels and words spelt by these functions."""
+    pieces = []
+    stack: list[Tree | None] = [tree]
+    while stack:
+        if (node := stack.pop()) is None:
+            pieces.append(")")
+        elif node.children:
+            pieces.append(f" ({label(node.label)}")
+            stack += [None, *reversed(node.children)]
+        else:
+            pieces.append(f" {word(node.label)}")
+    return "".join(pieces)[1:]
 
 
 class DependencyTree:

@@ -9,8 +9,6 @@ import regex
 
 from symvec.core.errors import InputError
 
-__all__ = ["Vocabulary", "tokenize"]
-
 _CLITIC = r"(?:n['’]t|['’](?:s|re|ve|ll|d|m))\b"
 # In ``regex``, unlike ``re``, \w takes in combining marks, without which Hindi falls apart.
 _WORD = rf"{_CLITIC}|\d+(?:[.,:]\d+)+|(?:(?!{_CLITIC})\w)+"

@@ -1,9 +1,9 @@
+from .adapters.scikit_learn import EncoderTransformer as EncoderTransformer
 from .architecture import RoleSettings as RoleSettings
 from .base import SentenceEncoder as SentenceEncoder
-from .dictionary import split_dictionary as split_dictionary
 from .frames.encoder import FramesEncoder as FramesEncoder
 from .frames.explanation import Explanation as Explanation
+from .learning.dictionary import split_dictionary as split_dictionary
 from .lookup import ReverseDictionary as ReverseDictionary
 from .skip_thoughts.model import SkipThoughts as SkipThoughts
 from .skip_thoughts.model import SkipThoughtsSize as SkipThoughtsSize
-from .transformer import EncoderTransformer as EncoderTransformer

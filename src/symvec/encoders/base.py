@@ -7,30 +7,38 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from symvec.core import InputError, InputWarning, cosine, cosine_matrix, unit
+from symvec.core import InputError, InputWarning, cosine, unit
 from symvec.core.checks import check_count
 from symvec.core.progress import progress_bar
+from symvec.encoders.search import CHUNK, cosine_blocks, nearest
 from symvec.syntax.conversion import Sentence, checked_items, is_sentence
 
 if TYPE_CHECKING:
-    from symvec.encoders.transformer import EncoderTransformer
+    from sentence_transformers import SentenceTransformer
 
-CHUNK = 2000  # sentences prepared at a time
+    from symvec.encoders.adapters.scikit_learn import EncoderTransformer
+
+
+def first_few(numbers: Sequence[int]) -> str:
+    """List up to ten numbers for a message."""
+    return ", ".join(map(str, numbers[:10])) + (", ..." if len(numbers) > 10 else "")
 
 
 @dataclass
 class Coverage:
-    """What could not be encoded. ``empty`` and ``unknown`` number sentences from 1."""
+    """What could not be encoded. The lists number sentences from 1."""
 
     sentences: int = 0
     words: int = 0
     unknown_words: int = 0
     empty: list[int] = field(default_factory=list)
     unknown: list[int] = field(default_factory=list)
+    cut: list[int] = field(default_factory=list)
 
     def add(self, words: int, known: int) -> None:
         """Count the next sentence, which has so many words, of which so many have a vector."""
@@ -40,14 +48,17 @@ class Coverage:
         if not known:
             (self.unknown if words else self.empty).append(self.sentences)
 
-    def report(self, unit: str = "sentence") -> str:
+    def report(self, unit: str = "sentence", numbered: bool = True) -> str:
         """Say what was missed, or return an empty string if nothing was."""
         parts = []
-        for numbers, cause in ((self.empty, "empty"), (self.unknown, "without a known word")):
+        for numbers, cause in (
+            (self.empty, "empty, given zero vectors"),
+            (self.unknown, "without a known word, given zero vectors"),
+            (self.cut, "too long for the base model, cut to its max_seq_length tokens there"),
+        ):
             if numbers:
-                listed = ", ".join(map(str, numbers[:10])) + (", ..." if len(numbers) > 10 else "")
-                share = f"{len(numbers):,} of {self.sentences:,} {unit}s"
-                parts.append(f"{share} {cause}, given zero vectors ({unit}s {listed})")
+                places = f" ({unit}s {first_few(numbers)})" if numbered else ""
+                parts.append(f"{len(numbers):,} of {self.sentences:,} {unit}s {cause}{places}")
         if self.unknown_words:
             parts.append(f"{self.unknown_words:,} of {self.words:,} words have no vector")
         return "; ".join(parts)
@@ -135,16 +146,20 @@ class SentenceEncoder(ABC):
             warnings.warn(report, InputWarning, stacklevel=2)
         return rows[0] if single else rows
 
-    def _as_vectors(self, given: Any) -> np.ndarray:
-        """Encode sentences; check and pass on vectors that were encoded before."""
+    def _checked_vectors(self, given: Any) -> np.ndarray | None:
+        """Check and return vectors that were encoded before, or ``None`` if these are none."""
         if isinstance(given, list | tuple) and given and isinstance(given[0], np.ndarray):
             given = np.asarray(given)
         if not isinstance(given, np.ndarray) or given.dtype.kind not in "fiu":
-            return self.encode(given)
+            return None
         if given.ndim not in (1, 2) or given.shape[-1] != self.dim:
             cause = f"vectors of {self.model} have {self.dim} numbers"
             raise InputError(f"{cause}, and this array has the shape {given.shape}")
         return given
+
+    def _as_vectors(self, given: Any) -> np.ndarray:
+        vectors = self._checked_vectors(given)
+        return self.encode(given) if vectors is None else vectors
 
     def similarity(self, first: Any, second: Any) -> Any:
         """Return the cosine of two sentences, from -1 to 1, or a matrix of them for two lists.
@@ -153,41 +168,47 @@ class SentenceEncoder(ABC):
         """
         if is_sentence(first) and is_sentence(second):
             return float(np.clip(cosine(*self.encode([first, second])), -1, 1))
-        cosines = np.clip(_cosines(self._as_vectors(first), self._as_vectors(second)), -1, 1)
+        sides = [self._as_vectors(side) for side in (first, second)]
+        left, right = map(np.atleast_2d, sides)
+        cosines: np.ndarray = np.empty((len(left), len(right)), np.float32)
+        for top, start, block in cosine_blocks(left, right):
+            cosines[top : top + CHUNK, start : start + CHUNK] = block
+        cosines = cosines.reshape(sides[0].shape[:-1] + sides[1].shape[:-1])
         return cosines if cosines.ndim else float(cosines)
 
     def search(self, query: Any, corpus: Any, k: int = 10) -> list[Any]:
         """Return the ``k`` nearest of ``corpus`` as pairs of index and cosine, best first.
 
         ``corpus`` holds sentences, or their vectors from ``encode``, which may be memory-mapped.
-        A list of queries gives a list of such results.
+        A list of queries gives a list of such results. Only 2,000 by 2,000 cosines are held.
         """
         check_count(k, "k")
-        queries, stored = self._as_vectors(query), self._as_vectors(corpus)
-        if stored.ndim != 2:
+        queries, stored = self._as_vectors(query), self._checked_vectors(corpus)
+        if is_sentence(corpus) or (stored is not None and stored.ndim != 2):
             raise InputError("the corpus is a list of sentences or a matrix, not just one")
         if not queries.any(axis=-1).all():
             raise InputError("a query is empty, or none of its words has a vector")
-        results = []
-        for scores in np.atleast_2d(np.clip(_cosines(queries, stored), -1, 1)):
-            best = np.argsort(-scores, kind="stable")[:k]
-            results.append(list(zip(best.tolist(), scores[best].tolist(), strict=True)))
-        return results if queries.ndim == 2 else results[0]
+        if stored is None:
+            items, coverage = checked_items(corpus, self.expects_universal_dependencies), Coverage()
+            found = nearest(queries, items, k, partial(self.encode_chunk, coverage=coverage))
+            if report := coverage.report():
+                warnings.warn(report, InputWarning, stacklevel=2)
+        else:
+            found = nearest(queries, stored, k)
+        return found if queries.ndim == 2 else found[0]
 
     def as_transformer(self) -> EncoderTransformer:
         """Return a scikit-learn transformer from sentences to their vectors."""
-        from symvec.encoders.transformer import EncoderTransformer
+        from symvec.encoders.adapters.scikit_learn import EncoderTransformer
 
         return EncoderTransformer(self)
 
+    def as_sentence_transformer(self) -> SentenceTransformer:
+        """Return this encoder as a model for sentence-transformers' evaluators, or for MTEB.
 
-def _cosines(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Compare every vector with every other, holding only a chunk of ``second`` at a time."""
-    rows = np.atleast_2d(second)
-    cosines = np.empty((*first.shape[:-1], len(rows)), np.float32)
-    for start in range(0, len(rows), CHUNK):
-        chunk = rows[start : start + CHUNK].astype(np.float32, copy=False)
-        if not (np.isfinite(chunk).all() and np.isfinite(first).all()):
-            raise InputError("the vectors hold NaN or infinity")
-        cosines[..., start : start + CHUNK] = cosine_matrix(first, chunk)
-    return cosines if second.ndim == 2 else cosines[..., 0]
+        It cannot be trained there. What its ``save`` writes opens with
+        ``SentenceTransformer(folder, trust_remote_code=True)`` wherever symvec is installed.
+        """
+        from symvec.encoders.adapters.sentence_transformers import wrap
+
+        return wrap(self)

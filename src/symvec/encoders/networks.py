@@ -9,14 +9,21 @@ from torch.nn.utils.rnn import pack_padded_sequence
 
 from symvec.encoders.architecture import Architecture
 from symvec.encoders.sentences import Batch, Structure
+from symvec.neural.recursive import downward
 from symvec.neural.tree_lstm.cells import BinaryTreeLSTM, ChildSumTreeLSTM
 from symvec.neural.tree_lstm.levels import Levels
-from symvec.syntax.spelling import respelt
+from symvec.syntax.word_lookup import respelt
 
 
 def sum_by(values: Tensor, owners: Tensor, count: int) -> Tensor:
     """Add up the rows of ``values`` that have the same owner."""
     return values.new_zeros(count, values.shape[1]).index_add(0, owners, values)
+
+
+def mean_by(values: Tensor, owners: Tensor, batch: Batch) -> Tensor:
+    """Average the rows of each sentence, which has one for each word."""
+    lengths = torch.tensor(batch.lengths, device=values.device)
+    return sum_by(values, owners, len(lengths)) / lengths[:, None]
 
 
 class Network(nn.Module):
@@ -54,8 +61,7 @@ class Mean(Network):
     structure: Structure = "bag"
 
     def forward(self, batch: Batch) -> Tensor:
-        lengths = torch.tensor(batch.lengths, device=batch.x.device)
-        return sum_by(self.inputs(batch), batch.owners, len(lengths)) / lengths[:, None]
+        return mean_by(self.inputs(batch), batch.owners, batch)
 
 
 class LinearBag(Mean):
@@ -97,18 +103,8 @@ class BackwardLink(nn.Module):
 
     def forward(self, roots: Tensor, levels: Levels) -> Tensor:
         """Return a vector for each word, in order, made from the roots' states alone."""
-        leaves = levels.node_counts[0]
-        pairs = levels.children.view(-1, 2)
-        rows, states = levels.roots, roots
-        reached, found = [], []
-        while len(rows):
-            inner = rows >= leaves
-            reached.append(rows[~inner])
-            found.append(states.index_select(0, (~inner).nonzero()[:, 0]))
-            parents = states.index_select(0, inner.nonzero()[:, 0])
-            rows = pairs[rows[inner] - leaves].flatten()
-            states = self.split(parents).tanh().view(-1, roots.shape[1])
-        return self.word(torch.cat(found).index_select(0, torch.cat(reached).argsort()))
+        words, states = downward(levels, levels.roots, roots, self.split)
+        return self.word(states.index_select(0, words.argsort()))
 
 
 class TreeDict(Network):

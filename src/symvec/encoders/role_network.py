@@ -16,11 +16,11 @@ from torch.nn import functional as F
 from symvec.compose.symbols import RandomSigns
 from symvec.core import DependencyTree, unit
 from symvec.encoders.architecture import FORMAT1_ROLES, Architecture, RoleSettings
-from symvec.encoders.networks import Network, sum_by
+from symvec.encoders.networks import Network, mean_by, sum_by
 from symvec.encoders.second_table import SecondTable, second_table
 from symvec.encoders.sentences import Batch, Structure
 from symvec.neural.tree_lstm.cells import ChildSumTreeLSTM
-from symvec.syntax.roles import frames
+from symvec.syntax.participants import predications
 
 _NEGATIONS = {"no", "not", "n't", "n’t", "never", "nobody", "nothing", "none"}
 _SCOPE_ENDS = {",", ";", ":", ".", "--", "but"}
@@ -30,12 +30,12 @@ _CONTENT = {"NOUN", "PROPN", "PRON", "NUM", "VERB", "ADJ", "ADV", "_"}
 def bound_roles(
     tree: DependencyTree, words: np.ndarray, settings: RoleSettings = FORMAT1_ROLES
 ) -> np.ndarray:
-    """Add up role times phrase over the frames of a sentence whose word vectors are ``words``.
+    """Add up role times phrase over the predicates of a sentence, given its word vectors.
 
     The result's squared length is one over the number of content words. That is about the share
     of the bag that one synonym changes, so at any length an exchange of roles counts for more.
     """
-    found = frames(
+    found = predications(
         tree,
         noun_weight=settings.noun_weight,
         order_weight=settings.order_weight,
@@ -47,7 +47,7 @@ def bound_roles(
             phrases = unit([words[phrase].sum(axis=0) for _, phrase in participants])
             total += weight * unit([role for role, _ in participants] @ phrases)
     content = max(sum(tag in _CONTENT for tag in tree.tags), 2)
-    return unit(total) * (max(frame.weight for frame in found) / content) ** 0.5
+    return unit(total) * (max(predication.weight for predication in found) / content) ** 0.5
 
 
 def affirmed(words: Sequence[str], settings: RoleSettings = FORMAT1_ROLES) -> np.ndarray:
@@ -69,11 +69,6 @@ def affirmed(words: Sequence[str], settings: RoleSettings = FORMAT1_ROLES) -> np
 
 def _bag(x: Tensor, batch: Batch) -> Tensor:
     return F.normalize(sum_by(x, batch.owners, len(batch.lengths)))
-
-
-def _mean(rows: Tensor, owners: Tensor, batch: Batch) -> Tensor:
-    lengths = torch.tensor(batch.lengths, device=rows.device)
-    return sum_by(rows, owners, len(lengths)) / lengths[:, None]
 
 
 class RoleNetwork(Network):
@@ -114,7 +109,7 @@ class RoleNetwork(Network):
         """Return a linear map of the mean state of all the nodes."""
         assert batch.levels is not None
         states = self.cell(self.inputs(batch), batch.levels)
-        return _mean(states, batch.levels.owners, batch) @ self.output
+        return mean_by(states, batch.levels.owners, batch) @ self.output
 
     def predict(self, batch: Batch) -> tuple[Tensor, None]:
         """A guess at a headword gets all of the correction, not just its ``share``."""
@@ -158,7 +153,7 @@ class LinearCorrection(RoleNetwork):
         self.output = nn.Parameter(torch.zeros(architecture.dim, architecture.dim))
 
     def correction(self, batch: Batch) -> Tensor:
-        return _mean(self.inputs(batch), batch.owners, batch) @ self.output
+        return mean_by(self.inputs(batch), batch.owners, batch) @ self.output
 
 
 class ShuffledCorrection(RoleNetwork):

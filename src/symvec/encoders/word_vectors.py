@@ -17,7 +17,7 @@ from symvec import io
 from symvec.core import InputError
 from symvec.io.subwords import subword_table
 from symvec.syntax.normalising import normalize
-from symvec.syntax.spelling import vectors_of
+from symvec.syntax.word_lookup import vectors_of
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -54,7 +54,7 @@ class WordTable:
         self.fingerprint = digest.hexdigest()
 
     def __call__(self, words: Sequence[str]) -> np.ndarray:
-        """Look words up: the default table in lower case, others as ``syntax.spelling`` says."""
+        """Look words up: the default table in lower case, others as ``syntax.word_lookup`` says."""
         if self.keyed is None:
             return subword_table()([normalize(word).lower() for word in words])
         return vectors_of(self.keyed, words)[0].astype(np.float32, copy=False)

@@ -4,6 +4,7 @@ from .correlation import cosines as cosines
 from .correlation import sick as sick
 from .correlation import similarity as similarity
 from .correlation import sts as sts
+from .encoding import Pairwise as Pairwise
 from .inside.heads import HeadChoice as HeadChoice
 from .inside.heads import best_head as best_head
 from .inside.roles import TensorProductProbe as TensorProductProbe
@@ -22,9 +23,14 @@ from .polarity import sentiment as sentiment
 from .pooling import dynamic_pool as dynamic_pool
 from .probes import TwinQuestions as TwinQuestions
 from .probes import linear_probe as linear_probe
+from .semantic_roles import Overlap as Overlap
+from .semantic_roles import propbank as propbank
 from .structure import Estimate as Estimate
+from .structure import counterfactual_nli as counterfactual_nli
 from .structure import paws as paws
+from .structure import semantoneg as semantoneg
 from .structure import sts3k as sts3k
+from .structure import sugarcrepe as sugarcrepe
 from .words import AnalogyScore as AnalogyScore
 from .words import WordScore as WordScore
 from .words import word_analogies as word_analogies

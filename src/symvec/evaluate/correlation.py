@@ -1,15 +1,19 @@
-"""How well the plain cosine of two sentence vectors follows people's similarity scores."""
+"""How well the plain cosine of two sentence vectors follows people's similarity scores.
+
+Each evaluation takes a pair scorer in place of ``encode`` too, and then judges its scores.
+"""
 
 import warnings
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
 from symvec.core import InputError, InputWarning, cosine, unit
-from symvec.evaluate.encoding import Encode, checked
+from symvec.core.checks import checked_scores
+from symvec.evaluate.encoding import Model, checked, predictor
 from symvec.io import Pair, datasets
 
 PROTOCOL = "plain cosine of frozen vectors, nothing fitted to the scores"
@@ -31,7 +35,10 @@ class Correlation(NamedTuple):
     unencoded: int = 0
 
 
-def _compare(encode: Encode, pairs: Sequence[Pair]) -> tuple[np.ndarray, np.ndarray]:
+def _compare(encode: Any, pairs: Sequence[Pair]) -> tuple[np.ndarray, np.ndarray]:
+    if predict := predictor(encode):
+        scores = checked_scores(predict, [(pair.first, pair.second) for pair in pairs])
+        return scores, np.zeros(len(pairs), dtype=bool)
     texts = list(dict.fromkeys(text for pair in pairs for text in (pair.first, pair.second)))
     vectors, row = checked(encode, texts), {text: i for i, text in enumerate(texts)}
     first, second = [row[pair.first] for pair in pairs], [row[pair.second] for pair in pairs]
@@ -39,8 +46,8 @@ def _compare(encode: Encode, pairs: Sequence[Pair]) -> tuple[np.ndarray, np.ndar
     return cosine(vectors[first], vectors[second]), zero[first] | zero[second]
 
 
-def cosines(encode: Encode, pairs: Sequence[Pair]) -> np.ndarray:
-    """Return the cosine of each pair's two sentences.
+def cosines(encode: Model, pairs: Sequence[Pair]) -> np.ndarray:
+    """Return the cosine of each pair's two sentences, or a pair scorer's score.
 
     >>> counts = lambda texts: [[text.count("a"), text.count("b")] for text in texts]
     >>> cosines(counts, [Pair("aa", "a", 5.0), Pair("a", "b", 0.0)]).tolist()
@@ -69,7 +76,7 @@ def spearman(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return _pearson(stats.rankdata(x, axis=-1), stats.rankdata(y, axis=-1))
 
 
-def similarity(encode: Encode, pairs: Sequence[Pair]) -> Correlation:
+def similarity(encode: Model, pairs: Sequence[Pair]) -> Correlation:
     """Correlate the cosines of scored pairs with their scores.
 
     >>> counts = lambda texts: [[text.count("a"), text.count("b")] for text in texts]
@@ -83,7 +90,7 @@ def similarity(encode: Encode, pairs: Sequence[Pair]) -> Correlation:
     return correlate(found, [pair.score for pair in pairs], int(zero.sum()))
 
 
-def sts(encode: Encode, year: int = 2014) -> dict[str, Correlation]:
+def sts(encode: Model, year: int = 2014) -> dict[str, Correlation]:
     """Score each SemEval STS set of a year; ``"mean"`` is their unweighted mean.
 
     2014 is the test year, without the set made from WordNet. Tune on 2012 and 2013.
@@ -98,7 +105,7 @@ def sts(encode: Encode, year: int = 2014) -> dict[str, Correlation]:
     return {**scores, "mean": mean}
 
 
-def sick(encode: Encode, split: str = "test") -> dict[str, Correlation]:
+def sick(encode: Model, split: str = "test") -> dict[str, Correlation]:
     """Score SICK's relatedness by ``neutral``, ``entailment``, ``contradiction`` and ``all``.
 
     >>> import symvec

@@ -1,13 +1,36 @@
-"""Call someone's encoder, and check what it returns."""
+"""Call someone's encoder or pair scorer, and check what it returns."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from symvec.core import InputError
 
 Encode = Callable[[list[Any]], Any]
+
+
+class Pairwise(NamedTuple):
+    """Marks a function from a list of text pairs to scores, so that the evaluations can take it.
+
+    A ``PairScorer`` or a cross-encoder needs no marking: it has a ``predict`` method already.
+
+    >>> from symvec import evaluate, io
+    >>> shared = Pairwise(lambda pairs: [len(set(a) & set(b)) for a, b in pairs])
+    >>> evaluate.cosines(shared, [io.Pair("cat", "hat", 1.0)]).tolist()
+    [2.0]
+    """
+
+    predict: Callable[[list[tuple[str, str]]], Any]
+
+
+Model = Encode | Pairwise  # or anything else with ``predict``
+
+
+def predictor(model: Any) -> Callable[[list[tuple[str, str]]], Any] | None:
+    """Return a pair scorer's ``predict``, given that or the scorer; for an encoder, ``None``."""
+    is_method = getattr(model, "__name__", "") == "predict" and hasattr(model, "__self__")
+    return model if is_method else getattr(model, "predict", None)
 
 
 def checked(encode: Encode, items: Sequence[Any]) -> np.ndarray:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symvec.core import InputError, cosine
-from symvec.evaluate.encoding import Encode, checked
-from symvec.io import project_file
+from symvec.core import InputError
+from symvec.evaluate.correlation import cosines
+from symvec.evaluate.encoding import Model
+from symvec.io import Pair, project_file
 
 
 def probe_rows(name: str, split: str) -> list[list[str]]:
@@ -24,7 +25,7 @@ def probe_rows(name: str, split: str) -> list[list[str]]:
     return rows
 
 
-def role_probe(encode: Encode, split: str = "test") -> dict[str, float]:
+def role_probe(encode: Model, split: str = "test") -> dict[str, float]:
     """Return how often a sentence is nearer to its paraphrase than to itself with roles swapped.
 
     There is a share for each construction, and one for ``"all"``. A tie counts as wrong. The splits
@@ -36,8 +37,11 @@ def role_probe(encode: Encode, split: str = "test") -> dict[str, float]:
     0.0
     """
     kinds, *texts = zip(*probe_rows("roles", split), strict=True)
-    sentence, paraphrase, swap = (checked(encode, column) for column in texts)
-    right = cosine(sentence, paraphrase) > cosine(sentence, swap) + 1e-6
+    paraphrase, swap = (
+        cosines(encode, [Pair(a, b, 0) for a, b in zip(texts[0], others, strict=True)])
+        for others in texts[1:]
+    )
+    right = paraphrase > swap + 1e-6
     shares = {kind: float(right[np.array(kinds) == kind].mean()) for kind in dict.fromkeys(kinds)}
     return {**shares, "all": float(right.mean())}
 

@@ -16,8 +16,6 @@ from scipy import linalg, sparse
 
 from symvec.core import DependencyTree, InputError, Vocabulary, unit
 
-__all__ = ["TwinQuestions", "linear_probe"]
-
 KINDS = ("words", "order", "head")
 Tagged = tuple[str, str]  # a word and its part of speech
 

@@ -1,15 +1,17 @@
-"""Two benchmarks on which sentence structure matters: STS3k and PAWS."""
+"""Benchmarks on which shared words mislead. Each takes an encoder or a pair scorer."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import stats
 
 from symvec.core.checks import check_choice
 from symvec.evaluate.correlation import cosines, interval, resamples, spearman
-from symvec.evaluate.encoding import Encode, remembering
+from symvec.evaluate.encoding import Model
 from symvec.io import Pair, datasets
+from symvec.io.datasets.sets import Choice
 
 STS3K_PROTOCOL = "Spearman correlation of the plain cosine, with its 95% bootstrap interval"
 PAWS_PROTOCOL = "area under the ROC curve of the plain cosine, with its 95% bootstrap interval"
@@ -38,17 +40,30 @@ def area_under_curve(found: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return (rank_sum - positives * (positives + 1) / 2) / (positives * negatives)
 
 
-def _estimate(
-    measure: Callable[[np.ndarray, np.ndarray], np.ndarray], encode: Encode, pairs: list[Pair]
-) -> Estimate:
-    # Rounded, so that a bag of words ties on two orders of the same words.
-    found = cosines(encode, pairs).round(6)
-    wanted = np.array([pair.score for pair in pairs])
-    drawn = resamples(len(pairs), SAMPLES, np.random.default_rng(0))
-    return Estimate(*interval(measure(found[drawn], wanted[drawn])), len(pairs))
+def _scores(encode: Model, pairs: list[Pair]) -> np.ndarray:
+    """Round the scores, so that a bag of words ties on two orders of the same words."""
+    return cosines(encode, pairs).round(6)
 
 
-def sts3k(encode: Encode, split: str = "test") -> dict[str, Estimate]:
+def _estimate(measure: Callable[..., np.ndarray], *columns: ArrayLike) -> Estimate:
+    arrays = list(map(np.asarray, columns))
+    drawn = resamples(len(arrays[0]), SAMPLES, np.random.default_rng(0))
+    return Estimate(*interval(measure(*(array[drawn] for array in arrays))), len(arrays[0]))
+
+
+def _area(encode: Model, pairs: list[Pair]) -> Estimate:
+    return _estimate(area_under_curve, _scores(encode, pairs), [pair.score for pair in pairs])
+
+
+def _accuracy(encode: Model, choices: list[Choice]) -> Estimate:
+    """Count how often the paraphrase scores above every foil. A tie is wrong."""
+    pairs = [Pair(text, other, 0) for text, right, wrong in choices for other in (right, *wrong)]
+    scores = _scores(encode, pairs).reshape(len(choices), -1)
+    is_right = scores[:, 0] > scores[:, 1:].max(axis=1)
+    return _estimate(lambda drawn: drawn.mean(axis=-1), is_right)
+
+
+def sts3k(encode: Model, split: str = "test") -> dict[str, Estimate]:
     """Score STS3k by Spearman's correlation: ``all`` pairs, the ``ordinary``, the ``adversarial``.
 
     In an adversarial pair, shared words mislead. Tune on ``split="dev"``, the authors' pilot set,
@@ -59,14 +74,18 @@ def sts3k(encode: Encode, split: str = "test") -> dict[str, Estimate]:
     120
     """
     check_choice(("dev", "test"), split=split)
-    if split == "dev":
-        return {"all": _estimate(spearman, encode, datasets.sts3k("pilot"))}
-    encode = remembering(encode)
-    parts = ("all", "ordinary", "adversarial")
-    return {part: _estimate(spearman, encode, datasets.sts3k(part)) for part in parts}
+    pairs = datasets.sts3k("all" if split == "test" else "pilot")
+    found = dict(zip(pairs, _scores(encode, pairs), strict=True))
+    parts = {"all": pairs}
+    if split == "test":
+        parts |= {name: datasets.sts3k(name) for name in ("ordinary", "adversarial")}
+    return {
+        name: _estimate(spearman, [found[pair] for pair in part], [pair.score for pair in part])
+        for name, part in parts.items()
+    }
 
 
-def paws(encode: Encode, split: str = "test") -> Estimate:
+def paws(encode: Model, split: str = "test") -> Estimate:
     """Score PAWS by the area under the ROC curve, which is 0.5 by chance. Tune on ``"dev"``.
 
     The two sentences of a pair share nearly all their words, and under half are paraphrases.
@@ -75,4 +94,36 @@ def paws(encode: Encode, split: str = "test") -> Estimate:
     >>> paws(lengths, "dev").value < 0.65  # doctest: +SKIP
     True
     """
-    return _estimate(area_under_curve, encode, datasets.paws(split))
+    return _area(encode, datasets.paws(split))
+
+
+def sugarcrepe(encode: Model, split: str = "test") -> dict[str, Estimate]:
+    """Score each part of SugarCrepe++: how often a caption is nearer its paraphrase than its foil.
+
+    The set's authors ask that of both captions, so their figures are not comparable.
+
+    >>> blind = lambda texts: [[1.0] for text in texts]
+    >>> sugarcrepe(blind, "dev")["swap_obj"].value  # doctest: +SKIP
+    0.0
+    """
+    return {name: _accuracy(encode, part) for name, part in datasets.sugarcrepe(split).items()}
+
+
+def semantoneg(encode: Model, split: str = "test") -> Estimate:
+    """Score SemAntoNeg: how often "not fat" is nearer to "thin" than to "fat" and "not thin".
+
+    >>> blind = lambda texts: [[1.0] for text in texts]
+    >>> semantoneg(blind, "dev").value  # doctest: +SKIP
+    0.0
+    """
+    return _accuracy(encode, datasets.semantoneg(split))
+
+
+def counterfactual_nli(encode: Model, split: str = "test") -> Estimate:
+    """Score entailments against contradictions, by the area under the ROC curve.
+
+    >>> blind = lambda texts: [[1.0] for text in texts]
+    >>> counterfactual_nli(blind, "dev").value  # doctest: +SKIP
+    0.5
+    """
+    return _area(encode, [p for p in datasets.counterfactual_nli(split) if p.label != "NEUTRAL"])

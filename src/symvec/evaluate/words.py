@@ -23,8 +23,6 @@ from symvec.words.tables import ContextTable, unit_rows
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-__all__ = ["AnalogyScore", "WordScore", "word_analogies", "word_similarity"]
-
 _PAIRS = {"simlex": "simlex999.txt", "wordsim": "wordsim353.tsv"}
 _BLOCK = 2**21  # scores of candidates that exist at one time
 

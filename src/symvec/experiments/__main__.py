@@ -6,7 +6,7 @@ from its checkpoint. Records go to data/results.
 """
 
 import argparse
-import importlib
+import pkgutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -15,35 +15,40 @@ from symvec.experiments import paper
 
 
 def _from(module: str, function: str = "run") -> Callable[[Path], None]:
-    return lambda work: getattr(importlib.import_module(f"symvec.experiments.{module}"), function)(
-        work
-    )
+    return lambda work: pkgutil.resolve_name(f"symvec.experiments.{module}:{function}")(work)
 
 
 EXPERIMENTS: dict[str, Callable[[Path], None]] = {
     "parser": _from("parser.scores"),
+    "splitter": _from("parser.splitting"),
     "mean": _from("controls", "mean"),
     "mean-word2vec": _from("controls", "mean_word2vec"),
     "mean-second-table": _from("controls", "mean_second_table"),
     "sif": _from("controls", "sif"),
     "minilm": _from("controls", "minilm"),
     **{name: partial(paper.run, name) for name in paper.ROWS},
-    "skip-thoughts-1200": _from("skip_thoughts"),
+    "skip-thoughts": _from("skip_thoughts"),
     "conclusions": _from("conclusions"),
     "paper-structure": _from("paper_structure"),
     "dynamic-pooling": _from("pooling"),
     "sst-supervised": _from("supervised.sst"),
     "sick-supervised": _from("supervised.sick"),
     "second-table": _from("second_table"),
-    "roles": _from("beyond", "roles"),
-    "roles-parts": _from("beyond", "parts"),
-    "role-probe": _from("beyond", "probe"),
+    "roles": _from("roles", "roles"),
+    "roles-parts": _from("roles", "parts"),
+    "role-probe": _from("roles", "probe"),
     "lookup": _from("lookup"),
     "fine-tune": _from("fine_tuning"),
     "lexicon": _from("frames.lexicon"),
+    "rules": _from("frames.rules"),
+    "propbank": _from("frames.propbank"),
     "frames-parts": _from("frames.parts"),
     "frames": _from("frames.scores"),
     "frames-reading": _from("frames.reading"),
+    "thesaurus": _from("pairs.thesaurus"),
+    "pair-weights": _from("pairs.weights"),
+    "pairs": _from("pairs.scores"),
+    "contrast": _from("contrast"),
     "inside-bert": _from("inside"),
     "scorecard": _from("scorecard.rows"),
 }

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from symvec.core import cosine, tokenize
-from symvec.encoders.dictionary import split_dictionary
+from symvec.encoders.learning.dictionary import split_dictionary
 from symvec.encoders.loading import load
 from symvec.encoders.word_vectors import WordTable
 from symvec.evaluate.correlation import correlate, interval, resampled_gains, resamples
@@ -49,12 +49,13 @@ def contest(first: Cosines, second: Cosines, sets: dict[str, list[Pair]]) -> dic
 
 
 def lower_error(work: Path, benchmarks: dict[str, dict[str, list[Pair]]]) -> dict[str, tuple]:
-    """Return the Tree-LSTM's error and similarity less the bag's, both trained on all WordNet."""
+    """Return the Tree-LSTM's error and similarity minus the bag's, both trained on all WordNet."""
     names = ("tree-dep-all", "bow-all")
     tree, bag = ({k: v[None] for k, v in cosines(name, work).items()} for name in names)
     entries = datasets.wordnet()
     words, texts, _ = zip(*(entries[i] for i in split_dictionary(entries).held_out), strict=True)
-    fits = [cosine(load(work / name).encode(texts), WordTable()(words)) for name in names]
+    models = load(paper.SHIPPED[names[0]]), load(work / names[1])
+    fits = [cosine(model.encode(texts), WordTable()(words)) for model in models]
     drawn = resamples(len(words), SAMPLES, np.random.default_rng(0))
     return {
         "held_out_error": interval((fits[1] - fits[0])[drawn].mean(axis=1)),

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from symvec import evaluate
-from symvec.encoders.fine_tuning import fine_tune
+from symvec.encoders.learning.fine_tuning import fine_tune
 from symvec.encoders.loading import load
 from symvec.experiments.scoring import record
 from symvec.io import datasets

@@ -8,8 +8,8 @@ import torch
 
 from symvec.core import unit
 from symvec.encoders import lookup
-from symvec.encoders.dictionary import split_dictionary
 from symvec.encoders.encoder import Encoder
+from symvec.encoders.learning.dictionary import split_dictionary
 from symvec.encoders.loading import load
 from symvec.evaluate.meaning import probe_rows, reverse_dictionary, summarise
 from symvec.experiments.scoring import record

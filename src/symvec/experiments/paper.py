@@ -7,9 +7,11 @@ from typing import Any
 from symvec import words
 from symvec.core import InputWarning, tokenize
 from symvec.encoders.encoder import Encoder
-from symvec.encoders.training import train
+from symvec.encoders.learning.training import train
+from symvec.encoders.loading import load
 from symvec.experiments.scoring import record, score_encoder
 from symvec.io import Entry, datasets
+from symvec.syntax.parsing import parser_id
 
 SEEDED: dict[str, dict[str, Any]] = {
     "bow": {"model": "bow"},
@@ -31,6 +33,7 @@ ROWS: dict[str, dict[str, Any]] = {
     "bow-all": {"model": "bow", "everything": True, "epochs": 2, "anneal": True},
     "tree-dep-all": {"model": "tree-dep", "everything": True, "epochs": 2, "anneal": True},
 }
+SHIPPED = {"tree-dep-all": "tree-dep", "roles": "roles"}  # runs whose weights are in the package
 
 
 def gloss_words() -> list[list[str]]:
@@ -68,19 +71,25 @@ def record_encoder(
     record(name, {**settings, **training}, {"history": history, **scores, **more}, seed)
 
 
-def run(name: str, work: Path) -> None:
-    """Train one row, or go on training it, then score and record it."""
+def trained(name: str, work: Path) -> Encoder:
+    """Train one row, or go on training it."""
     options = dict(ROWS[name])
-    everything = options.pop("everything", False)
-    settings = {
-        "headwords": "all of WordNet" if everything else "used in a gloss of WordNet",
-        "word_vectors": options.get("vectors", "wordllama"),
-    }
+    dictionary = "wordnet" if options.pop("everything", False) else common_entries()
     if "vectors" in options:
         options["vectors"] = own_word2vec(work)
+    return train(dictionary, **options, out=work / name, resume=True)
+
+
+def run(name: str, work: Path) -> None:
+    """Score and record one row. It is trained first, unless its weights are shipped."""
+    everything = name in SHIPPED or ROWS[name].get("everything")
+    settings = {
+        "headwords": "all of WordNet" if everything else "used in a gloss of WordNet",
+        "word_vectors": ROWS.get(name, {}).get("vectors", "wordllama"),
+        "scored_with": parser_id("compact"),
+    }
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", InputWarning)
-        dictionary = "wordnet" if everything else common_entries()
-        encoder = train(dictionary, **options, out=work / name, resume=True)
+        encoder = load(SHIPPED[name]) if name in SHIPPED else trained(name, work)
     settings["warnings"] = [str(w.message) for w in caught if w.category is InputWarning]
     record_encoder(name, encoder, work, settings)

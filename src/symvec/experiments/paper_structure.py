@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from symvec import evaluate
+from symvec.encoders.learning.training import train
 from symvec.encoders.loading import load
-from symvec.encoders.training import train
 from symvec.evaluate.correlation import interval, resamples, spearman
 from symvec.evaluate.encoding import remembering
 from symvec.evaluate.structure import area_under_curve

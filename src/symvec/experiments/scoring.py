@@ -24,6 +24,14 @@ def development_pairs() -> dict[str, list[Pair]]:
     return {**datasets.sts(2012), **datasets.sts(2013), "sick": datasets.sick("trial")}
 
 
+def development_scores(encode: Encode) -> dict[str, float]:
+    """Return the mean correlation on STS 2012 and 2013, and that on SICK's train and trial sets."""
+    sets = development_pairs() | {"sick": datasets.sick("train") + datasets.sick("trial")}
+    found = {name: evaluate.similarity(encode, pairs).spearman for name, pairs in sets.items()}
+    sick = found.pop("sick")
+    return {"sts": float(np.mean(list(found.values()))), "sick": sick}
+
+
 def _plain(scores: Mapping[Any, Any]) -> dict[str, dict[str, Any]]:
     return {str(name): score._asdict() for name, score in scores.items()}
 

@@ -1,10 +1,11 @@
-"""Put the models that the recorded runs made into the package: ``make ship``."""
+"""Train a model again, and put it into the package: ``make ship``."""
 
 import argparse
 from pathlib import Path
 
 from symvec.core import InputError
 from symvec.encoders import loading, second_table
+from symvec.experiments import paper, roles
 from symvec.io import storage
 
 # The run that makes each shipped model, and where the model goes.
@@ -35,6 +36,10 @@ def main() -> None:
     args = options.parse_args()
     for name in args.names:
         try:
+            if name == "roles":
+                roles.trained("tree", args.work)
+            elif name in paper.ROWS:
+                paper.trained(name, args.work)
             ship(args.work / name, PLACES[name])
         except InputError as error:
             options.exit(1, f"{error}\n")

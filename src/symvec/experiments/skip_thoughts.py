@@ -1,50 +1,52 @@
-"""Skip-thoughts at the size 1200, on the little running text that comes with the data sets."""
+"""A small skip-thoughts model, trained on eleven books and tested on a passage from each."""
 
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from symvec import evaluate
-from symvec.encoders.skip_thoughts.model import SkipThoughts
+from symvec.encoders.skip_thoughts.model import SkipThoughts, SkipThoughtsSize
 from symvec.experiments.scoring import record, score_encoder
-from symvec.io import datasets
-from symvec.io.running_text import lee_news, wikipedia_sample
+from symvec.io import datasets, read_running_text
 
-NAME = "skip-thoughts-1200"
-# The limit is what a few minutes of one core allow. With another, use a new work folder.
-TEXT: dict[str, Any] = {"limit": 3200, "vocabulary_size": 3000, "max_words": 30}
-TRAINING: dict[str, Any] = {"epochs": 1, "batch_size": 64, "learning_rate": 0.001}
+NAME = "skip-thoughts"
+SIZE = SkipThoughtsSize(word_dim=128, one_way=256)
+HELD_OUT = 100  # sentences from the middle of each book
+TEXT: dict[str, Any] = {"vocabulary_size": 10_000, "max_words": 30}
+TRAINING: dict[str, Any] = {"batch_size": 64, "learning_rate": 0.002, "sampled_softmax": True}
+EPOCHS = 5
+
+
+def with_distant_middles(passage: list[str]) -> list[list[str]]:
+    """Return a passage's triples, each with the middle sentence from half the passage away."""
+    middles = passage[1:-1]
+    half = len(middles) // 2
+    middles = middles[half:] + middles[:half]
+    return [list(triple) for triple in zip(passage[:-2], middles, passage[2:], strict=True)]
 
 
 def run(work: Path) -> None:
-    """Score the untrained model's similarities, train it, and score it on everything."""
-    sources = {
-        "wikipedia": wikipedia_sample(),
-        "lee": lee_news(),
-        "ewt": datasets.ewt_documents("train"),
-    }
-    model = SkipThoughts([text for source in sources.values() for text in source], 1200, **TEXT)
-    held_out = [document[:7] for document in datasets.ewt_documents("dev")[::3]]
-    untrained = {
-        "sts14": {name: s._asdict() for name, s in evaluate.sts(model.encode).items()},
-        "sick": {name: s._asdict() for name, s in evaluate.sick(model.encode).items()},
-        "held_out_loss": model.surprise(held_out),
-    }
-    history = model.fit(**TRAINING, checkpoint=work / NAME / "checkpoint.safetensors")
+    """Score the model before and after training, and on held-out text after each epoch."""
+    halves, held_out = [], []
+    for book in read_running_text(datasets.folder("novels"), encoding="cp1252"):
+        start = len(book) // 2
+        halves += [book[:start], book[start + HELD_OUT :]]
+        held_out.append(book[start : start + HELD_OUT])
+    model = SkipThoughts(halves, SIZE, **TEXT)
+    distant = [triple for passage in held_out for triple in with_distant_middles(passage)]
+
+    def score_held_out() -> dict[str, float]:
+        return {
+            "held_out_loss": model.surprise(held_out),
+            "thought_from_same_book": model.surprise(distant),
+            "thought_from_any_book": model.surprise(held_out, mismatch=True),
+            "sick_trial": evaluate.similarity(model.encode, datasets.sick("trial")).spearman,
+        }
+
+    untrained = {**score_held_out(), **score_encoder(model.encode)}
+    checkpoint = work / NAME / "checkpoint.safetensors"
+    history = model.fit(EPOCHS, **TRAINING, checkpoint=checkpoint, score=score_held_out)
     model.save(work / NAME / "model", overwrite=True)
-    settings = {
-        **asdict(model.size),
-        **TEXT,
-        **TRAINING,
-        "text": model.counts,
-        "sentences_by_source": {name: sum(map(len, found)) for name, found in sources.items()},
-        "held_out": "the first seven sentences of every third development document of EWT",
-    }
-    results = {
-        **score_encoder(model.encode, cosines=work / NAME / "cosines.npz"),
-        "history": history,
-        "held_out_loss": model.surprise(held_out),
-        "held_out_loss_mismatched": model.surprise(held_out, mismatch=True),
-        "untrained": untrained,
-    }
-    record(NAME, settings, results)
+    settings = {**asdict(SIZE), **TEXT, **TRAINING, "epochs": EPOCHS, "held_out": HELD_OUT}
+    results = {**score_encoder(model.encode), "history": history, "untrained": untrained}
+    record(NAME, {**settings, "text": model.counts}, results)

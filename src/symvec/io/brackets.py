@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from symvec.core.errors import MAX_DEPTH, MAX_WORDS, InputError
-from symvec.core.trees import Tree
+from symvec.core.trees import Tree, brackets
 from symvec.io.atomic import replacing
 from symvec.io.text import FilePath, excerpt, iter_lines, warn
-
-__all__ = ["iter_brackets", "read_brackets", "write_brackets"]
 
 _TOKEN = re.compile(r"[()]|[^()\s]+", re.ASCII)  # ASCII, so that a no-break space is text
 _COMMENT = ("#", ";", "%", "*x*")
@@ -156,6 +155,8 @@ def write_brackets(trees: Iterable[Tree], path: FilePath) -> None:
     >>> path.read_text().strip(), read_brackets(path)[0].words
     ('(S 2 -RRB- stir)', ['2', ')', 'stir'])
     """
+    label = partial(_escape, unsafe=_UNSAFE_IN_LABEL)
+    word = partial(_escape, unsafe=_UNSAFE_IN_WORD)
     with replacing(path) as file:
         for number, tree in enumerate(trees, 1):
             if not tree.words:
@@ -163,14 +164,4 @@ def write_brackets(trees: Iterable[Tree], path: FilePath) -> None:
                 continue
             if not tree.children:
                 raise InputError(f"tree {number} is a bare word: put a label above it", path)
-            pieces: list[str] = []
-            stack: list[Tree | None] = [tree]
-            while stack:
-                if (node := stack.pop()) is None:
-                    pieces.append(")")
-                elif node.children:
-                    pieces.append(f" ({_escape(node.label, _UNSAFE_IN_LABEL)}")
-                    stack += [None, *reversed(node.children)]
-                else:
-                    pieces.append(f" {_escape(node.label, _UNSAFE_IN_WORD)}")
-            file.write(f"{''.join(pieces)[1:]}\n".encode())
+            file.write(f"{brackets(tree, label, word)}\n".encode())

@@ -12,8 +12,6 @@ from symvec.core.trees import DependencyTree
 from symvec.io.atomic import replacing
 from symvec.io.text import FilePath, excerpt, iter_lines, warn
 
-__all__ = ["iter_conllu", "read_conllu", "write_conllu"]
-
 _COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 _NEEDED = ["ID", "FORM", "HEAD", "DEPREL", "UPOS"]
 _UD_TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import platformdirs
 
-__all__ = ["cache_folder", "project_file"]
-
 
 def cache_folder(name: str) -> Path:
     """Return a folder in the cache (``SYMVEC_CACHE``) that only its user can open, making it."""

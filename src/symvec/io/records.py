@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-__all__ = ["Entry", "Pair", "Pairs"]
-
 
 class Entry(NamedTuple):
     """A headword, one of its definitions, and its part of speech if the source gives one.

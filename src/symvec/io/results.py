@@ -12,8 +12,6 @@ from symvec.core import InputError
 from symvec.io.atomic import replacing
 from symvec.io.locations import project_file
 
-__all__ = ["read_record", "write_record"]
-
 FORMAT = 1
 _PACKAGES = ("symvec", "torch", "numpy", "scipy", "scikit-learn", "gensim", "stanza", "wordllama")
 

@@ -6,34 +6,12 @@ from itertools import groupby
 from pathlib import Path
 
 from symvec.core.errors import InputError
+from symvec.io.sentences import split_sentences
 from symvec.io.text import FilePath, prose_lines, read_lines
 
 __all__ = ["read_running_text"]
 
 _LAST_WORD = re.compile(r"""[.!?…]["'”’)\]]*$""")
-_FIRST_LETTER = re.compile(r"""["'“‘(\[«¿¡]*(.)""")
-_SHORTENED = re.compile(
-    r"""["'“‘(\[]*(?:(?:[^\W\d]\.){2,}|[A-Z]\.|"""
-    r"(?:Mrs?|Ms|Dr|Prof|St|Mt|Gen|Col|Lt|Capt|Sen|Gov|Rev|No|Fig|[Vv]ol|vs?|cf|ca?|pp?|al)\.)"
-)
-
-
-def split_sentences(paragraph: str) -> list[str]:
-    """Cut after a closing mark, unless it ends an English title or initial or lower case follows.
-
-    >>> split_sentences('Dr. J. Doe left at 5 p.m. sharp. "Why?" she asked. Nobody knew')
-    ['Dr. J. Doe left at 5 p.m. sharp.', '"Why?" she asked.', 'Nobody knew']
-    """
-    sentences: list[list[str]] = []
-    last = ""
-    for word in paragraph.split():
-        start = _FIRST_LETTER.match(word)
-        opens = start is not None and start[1].isalnum() and not start[1].islower()
-        if not last or (opens and _LAST_WORD.search(last[-8:]) and not _SHORTENED.fullmatch(last)):
-            sentences.append([])
-        sentences[-1].append(word)
-        last = word
-    return [" ".join(words) for words in sentences]
 
 
 def read_running_text(
@@ -41,8 +19,8 @@ def read_running_text(
 ) -> list[list[str]]:
     r"""Read a text file, or each ``.txt`` file of a folder, as documents of sentences.
 
-    A file is one document of prose. A blank line ends a paragraph, other line breaks are
-    spaces, and sentences are cut by a simple rule on punctuation and capitals. If the text is
+    A file is one document of prose. A sentence ends at a blank line, before a list's next item,
+    or at its closing mark; a word that is hyphenated at a line's end is joined. If the text is
     cut already, pass ``one_per_line``: a line is then a sentence, and a blank line ends a document.
 
     >>> import tempfile
@@ -65,7 +43,7 @@ def read_running_text(
         if one_per_line:
             documents += blocks
         else:
-            documents.append([s for block in blocks for s in split_sentences(" ".join(block))])
+            documents.append([s for block in blocks for s in split_sentences("\n".join(block))])
     return documents
 
 

@@ -107,14 +107,18 @@ def _checksum(header: str, tensors: Mapping[str, torch.Tensor]) -> str:
     return digest.hexdigest()
 
 
-def _save_file(path: Path, kind: str, description: Mapping[str, Any], tensors: Tensors) -> None:
+def save_checkpoint(
+    path: Path, description: Mapping[str, Any], tensors: Tensors, kind: str = "checkpoint"
+) -> None:
+    """Replace the checkpoint at ``path`` in one step."""
     header = json.dumps({"format": 1, "kind": kind, **description})
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as file:
         file.write(_serialise(tensors, {"symvec": header, "sha256": _checksum(header, tensors)}))
 
 
-def _load_file(path: Path, kind: str) -> tuple[dict[str, Any], Tensors]:
+def load_checkpoint(path: Path, kind: str = "checkpoint") -> tuple[dict[str, Any], Tensors]:
+    """Return the description and the tensors of a checkpoint. A damaged one is refused."""
     try:
         with safetensors.safe_open(path, "pt") as file:
             metadata = file.metadata() or {}
@@ -129,25 +133,15 @@ def _load_file(path: Path, kind: str) -> tuple[dict[str, Any], Tensors]:
     return description, tensors
 
 
-def save_checkpoint(path: Path, description: Mapping[str, Any], tensors: Tensors) -> None:
-    """Replace the checkpoint at ``path`` in one step."""
-    _save_file(path, "checkpoint", description, tensors)
-
-
-def load_checkpoint(path: Path) -> tuple[dict[str, Any], Tensors]:
-    """Return the description and the tensors of a checkpoint. A damaged one is refused."""
-    return _load_file(path, "checkpoint")
-
-
 def save_arrays(path: Path, arrays: Mapping[str, NDArray[Any]]) -> None:
     """Keep arrays in a cache file, with their checksum."""
-    _save_file(path, "cache", {}, {name: torch.tensor(array) for name, array in arrays.items()})
+    save_checkpoint(path, {}, {name: torch.tensor(a) for name, a in arrays.items()}, "cache")
 
 
 def load_arrays(path: Path) -> dict[str, NDArray[Any]] | None:
     """Return what ``save_arrays`` kept, or ``None`` if the file is missing or damaged."""
     try:
-        _, tensors = _load_file(path, "cache")
+        _, tensors = load_checkpoint(path, "cache")
     except (OSError, InputError):
         return None
     return {name: tensor.numpy() for name, tensor in tensors.items()}

@@ -8,12 +8,15 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-
-__all__ = ["SubwordTable", "subword_table"]
-
-_REMEMBERED = 20_000  # words
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
 
 WORD_START = "\u2581"  # opens the first token of a word
+
+
+@functools.lru_cache(20_000)  # the parser and the encoder ask for the same words
+def _cut(tokenizer: Tokenizer, word: str) -> list[int]:
+    return tokenizer.encode(word, add_special_tokens=False).ids
 
 
 class SubwordTable:
@@ -23,28 +26,17 @@ class SubwordTable:
     """
 
     def __init__(self, weights: Path, tokenizer: Path) -> None:
-        from safetensors.numpy import load_file
-        from tokenizers import Tokenizer
-
         stored = load_file(weights)["embedding.weight"]
         self.fingerprint = hashlib.sha256(stored.tobytes()).hexdigest()
         self.tokens: NDArray[np.float32] = stored.astype(np.float32)
         self.dim = int(self.tokens.shape[1])
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._ids: dict[str, list[int]] = {}
-
-    def _cut(self, word: str) -> list[int]:
-        """Return a word's tokens, and remember them: parser and encoder ask for the same words."""
-        if len(self._ids) >= _REMEMBERED:
-            self._ids = {}
-        ids = self._ids[word] = self._tokenizer.encode(word, add_special_tokens=False).ids
-        return ids
 
     def __call__(self, words: Sequence[str]) -> NDArray[np.float32]:
         """Return one row for each word."""
         rows = np.zeros((len(words), self.dim), dtype=np.float32)
         for row, word in zip(rows, words, strict=True):
-            for token in self._ids.get(word) or self._cut(word):
+            for token in _cut(self._tokenizer, word):
                 row += self.tokens[token]
         return rows
 

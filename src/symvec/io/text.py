@@ -3,28 +3,24 @@
 import codecs
 import gzip
 import io
+import json
 import os
 import re
 import sys
 import warnings
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, islice
 from typing import Any
 
-import chardet
-
 from symvec.core.errors import MAX_LINE, InputError, InputWarning
-
-__all__ = ["iter_lines", "read_lines"]
 
 FilePath = str | os.PathLike[str]
 
 _BLOCK = 1 << 16
 _HEAD_LINES = 20  # by which a file of trees or markup is known
-_WIDE = ("utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le")
-_ENCODINGS = ("utf-8", "utf-8-sig", *_WIDE, "cp1252", "cp1251", "gb18030", "cp932", "cp949")
+_CODE_PAGES = ["cp1252", "cp1251", "gb18030", "cp932", "cp949"]  # on a tie, the first is taken
 _NOT_TEXT = {
     rb"PK\x03\x04|PK\x05\x06": (
         "this is a zip archive, a workbook or a Word file: unpack it, or save it as CSV or text"
@@ -97,16 +93,27 @@ def open_bytes(path: FilePath) -> Iterator[io.BufferedReader]:
         raise InputError(f"the file cannot be read: {error.strerror or error}", path) from None
 
 
-def _detect(sample: bytes) -> str:
-    # Unless spaces come first, chardet takes text that opens with "BMW" for a bitmap.
-    padded = b"  " + sample if sample[:2].isalpha() else sample
-    return chardet.detect(padded, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
-
-
 def marked_encoding(head: bytes) -> str | None:
     """Return the encoding of a file that begins with a byte-order mark, or is UTF-16 or UTF-32."""
-    name = _detect(head).lower()
-    return name.removesuffix("-sig") if name in ("utf-8-sig", *_WIDE) else None
+    name = json.detect_encoding(head)
+    return None if name == "utf-8" else name.removesuffix("-sig")
+
+
+def _unmarked_encoding(block: bytes, path: FilePath) -> str:
+    """Return UTF-8 if the text is that, or else the code page that charset-normalizer finds."""
+    with suppress(UnicodeError):
+        codecs.utf_8_decode(block, "strict", len(block) < MAX_LINE)  # else it may be cut short
+        return "utf-8"
+    from charset_normalizer import from_bytes
+
+    telling = b"\n".join(line for line in block.splitlines() if not line.isascii())
+    found = from_bytes(telling, cp_isolation=_CODE_PAGES, preemptive_behaviour=False)
+    best = [name for one in found if not found[0] < one for name in one.could_be_from_charset]
+    if not best:
+        return "utf-8"  # so that the line of the first bad byte is named
+    name = min(best, key=_CODE_PAGES.index)
+    warn(path, f"not UTF-8, so read as {name}; if that is wrong, {_SET_ENCODING}")
+    return name
 
 
 def check_encoding(encoding: str, path: FilePath) -> None:
@@ -120,17 +127,14 @@ def check_encoding(encoding: str, path: FilePath) -> None:
 def _decoded(file: io.BufferedReader, path: FilePath, encoding: str | None) -> Iterator[str]:
     """Yield blocks of text. The encoding is told from the first block in which it matters."""
     block = file.read(_BLOCK)
-    while not encoding and block and block.isascii() and b"\0" not in block:
+    encoding = encoding or marked_encoding(block)
+    while not encoding and block and block.isascii():
         yield block.decode()
         block = file.read(_BLOCK)
-    if encoding:
-        check_encoding(encoding, path)
-    elif not block:
-        return
-    else:
-        encoding = _detect(block + file.peek())
-        if not encoding.lower().startswith("utf"):
-            warn(path, f"not UTF-8, so read as {encoding}; if that is wrong, {_SET_ENCODING}")
+    if not encoding:
+        block += file.readline(MAX_LINE)
+        encoding = _unmarked_encoding(block, path)
+    check_encoding(encoding, path)
     decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
     fault = InputError(f"the text is not valid {encoding.lower()}: mend it, or {_SET_ENCODING}")
     for data in chain([block], iter(lambda: file.read(_BLOCK), b""), [b""]):
@@ -193,7 +197,7 @@ def iter_lines(
     """Yield each line without its ending, blank lines too, in constant memory.
 
     A line feed, a carriage return or both end a line; a form feed or U+2028 is text. Unless
-    ``encoding`` is given, chardet finds it. The file may be compressed with gzip. With
+    ``encoding`` is given, it is worked out. The file may be compressed with gzip. With
     ``long_json``, a line of JSON may be of any length.
     """
     with open_bytes(path) as file:

@@ -33,8 +33,6 @@ from symvec.io.text import (
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-__all__ = ["read_vectors"]
-
 MAX_DIM = 100_000
 
 _Row = tuple[int, bytes, bytes]  # a line's or an entry's number, its key, its values unparsed
@@ -246,11 +244,12 @@ def read_vectors(
         raise InputError(cause, path)
     if layout.dim == 1 and layout.claimed is None:
         warn(path, "each row has just one number, so these may be counts or scores, not vectors")
-    return _keyed(index, np.frombuffer(table, "<f4").reshape(len(index), layout.dim))
+    return keyed(index, np.frombuffer(table, "<f4").reshape(len(index), layout.dim))
 
 
-def _keyed(index: dict[str, int], table: np.ndarray) -> KeyedVectors:
-    from gensim.models import KeyedVectors
+def keyed(index: dict[str, int], table: np.ndarray) -> KeyedVectors:
+    """Hand gensim a table, and the row of each word."""
+    from gensim.models import KeyedVectors  # a second to import, and not every caller needs it
 
     vectors = KeyedVectors(table.shape[1])  # filled in place: add_vectors would copy the table
     vectors.index_to_key = list(index)

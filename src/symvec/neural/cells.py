@@ -7,8 +7,6 @@ from torch import Tensor, nn
 
 from symvec.core import InputError
 
-__all__ = ["LSTMCell", "RNNCell"]
-
 
 class LSTMStep(NamedTuple):
     """The hidden state ``h``, the cell state ``c``, three gates and the candidate cell state."""

@@ -8,8 +8,6 @@ from torch import Tensor, nn
 from symvec.core import BinaryTree, InputError
 from symvec.neural.tree_lstm.levels import Levels, lay_out
 
-__all__ = ["MatrixVectorNetwork", "RecursiveNetwork"]
-
 
 class RecursiveNetwork(nn.Module):
     r"""The recursive network, :math:`p = \tanh(W [u; v] + b)` for children :math:`u, v`.
@@ -134,3 +132,20 @@ def upward(levels: Levels, leaves: Tensor, join: Callable[[Tensor, Tensor], Tens
         for parent_level, group in zip(parent_levels.tolist(), groups, strict=True):
             inputs[parent_level].append(group)
     return torch.cat(states)
+
+
+def downward(
+    levels: Levels, rows: Tensor, states: Tensor, split: nn.Module
+) -> tuple[Tensor, Tensor]:
+    """Split the states of some rows until only words are left; return their rows and states."""
+    first_inner = levels.node_counts[0]
+    below = levels.children.view(-1, 2)
+    words, found = [], []
+    while len(rows):
+        inner = rows >= first_inner
+        words.append(rows[~inner])
+        found.append(states.index_select(0, (~inner).nonzero()[:, 0]))
+        parents = states.index_select(0, inner.nonzero()[:, 0])
+        rows = below[rows[inner] - first_inner].flatten()
+        states = split(parents).tanh().view(-1, states.shape[1])
+    return torch.cat(words), torch.cat(found)

@@ -6,10 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from symvec.core import BinaryTree, InputError
-from symvec.neural.recursive import RecursiveNetwork, checked_levels, upward
-from symvec.neural.tree_lstm.levels import Levels, lay_out
-
-__all__ = ["UnfoldingAutoencoder"]
+from symvec.neural.recursive import RecursiveNetwork, checked_levels, downward, upward
+from symvec.neural.tree_lstm.levels import lay_out
 
 
 class UnfoldingAutoencoder(RecursiveNetwork):
@@ -47,7 +45,7 @@ class UnfoldingAutoencoder(RecursiveNetwork):
             shape = tuple(roots.shape)
             raise InputError(f"{len(trees)} trees need {self.dim} numbers each, not shape {shape}")
         levels = lay_out(trees, roots.device)
-        words, guesses = self._unfold(levels, levels.roots, roots)
+        words, guesses = downward(levels, levels.roots, roots, self.decoder)
         return guesses[words.argsort()]
 
     def loss(self, trees: Sequence[BinaryTree], vectors: Tensor, every_node: bool = True) -> Tensor:
@@ -60,18 +58,5 @@ class UnfoldingAutoencoder(RecursiveNetwork):
         states = upward(levels, vectors, self.join)
         inner = torch.arange(len(vectors), len(states), device=vectors.device)
         starts = inner if every_node and len(inner) else levels.roots
-        words, guesses = self._unfold(levels, starts, states[starts])
+        words, guesses = downward(levels, starts, states[starts], self.decoder)
         return (guesses - vectors[words]).square().sum(dim=-1).mean()
-
-    def _unfold(self, levels: Levels, rows: Tensor, states: Tensor) -> tuple[Tensor, Tensor]:
-        """Split all states at once until only words are left; return their rows and vectors."""
-        first_inner = levels.node_counts[0]
-        below = levels.children.view(-1, 2)
-        words, guesses = [], []
-        while len(rows):
-            done = rows < first_inner
-            words.append(rows[done])
-            guesses.append(states[done])
-            rows = below[rows[~done] - first_inner].flatten()
-            states = torch.tanh(self.decoder(states[~done])).view(-1, self.dim)
-        return torch.cat(words), torch.cat(guesses)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from symvec.core import BinaryTree, DependencyTree, InputError, InputWarning, Tree
-from symvec.syntax.normalising import MAX_WORD, checked_text
+from symvec.syntax.normalising import MAX_WORD, checked_text, normalize
 from symvec.syntax.relations import UNIVERSAL_TAGS, to_universal, unknown_relations
 
 Sentence = str | DependencyTree | Tree | BinaryTree
@@ -118,7 +118,7 @@ def _normalised(tree: DependencyTree | Tree | BinaryTree, number: int) -> Senten
     text = "".join(given)
     if len(text) <= MAX_WORD and text.isascii() and text.isprintable():
         return tree
-    words = [checked_text(word, number) or word for word in given]
+    words = [normalize(word) if checked_text(word, number) else word for word in given]
     if words == given:
         return tree
     if isinstance(tree, DependencyTree):

@@ -6,6 +6,7 @@ import regex
 
 from symvec.core import InputError, tokenize
 from symvec.core.errors import MAX_LINE, MAX_WORDS
+from symvec.io.sentences import FOOTNOTE_MARKS, paragraphs
 
 __all__ = ["normalize"]
 
@@ -38,6 +39,8 @@ _PLAIN = {
 }
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _WORD = regex.compile(rf"[^\s{_UNSPACED}]+")
+EMOJI = regex.compile(r"(?![©®™])(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])\X")
+_SIGN = regex.compile(rf"[\p{{Currency_Symbol}}%‰]|{EMOJI.pattern}")
 
 
 def normalize(text: str) -> str:
@@ -54,8 +57,20 @@ def normalize(text: str) -> str:
     return " ".join(text.split())
 
 
+def is_spoken(word: str) -> bool:
+    """Tell a word from punctuation. Signs that carry meaning are words: $, % and emoji."""
+    return word.isalnum() or any(map(str.isalnum, word)) or bool(_SIGN.search(word))
+
+
+def _without_typography(text: str) -> str:
+    """Normalise each paragraph and drop its footnote marks. A blank line stays between two."""
+    found = map(normalize, paragraphs(text)) if "\n" in text else [normalize(text)]
+    text = "\n\n".join(filter(None, found))
+    return text if text.isascii() and "[" not in text else FOOTNOTE_MARKS.sub("", text)
+
+
 def checked_text(text: object, number: int) -> str:
-    """Return sentence ``number`` normalised, or refuse it."""
+    """Return sentence ``number`` normalised and without its typography, or refuse it."""
     if not isinstance(text, str):
         raise InputError(f"sentence {number} is {type(text).__name__}, not text")
     if len(text) > MAX_LINE:
@@ -64,7 +79,7 @@ def checked_text(text: object, number: int) -> str:
         text.encode()
     except UnicodeEncodeError:
         raise InputError(f"sentence {number} has half of a surrogate pair in it") from None
-    text = normalize(text)
+    text = _without_typography(text)
     if len(text) > MAX_WORD and any(len(word) > MAX_WORD for word in _WORD.findall(text)):
         raise InputError(f"sentence {number} has a word over the limit of {MAX_WORD:,} characters")
     if len(text) > MAX_WORDS and len(tokenize(text)) > MAX_WORDS:

@@ -12,12 +12,22 @@ from symvec.io.subwords import subword_table
 # Function words have short vectors, yet they matter most for syntax: all get one length.
 _LENGTH = 4.0
 SPELLED = 40  # the tagger reads this many of a word's last letters
-_EMPHATIC = re.compile("[?!]{2,}")
+CURRENCY = "[$¢-¥\u20a0-\u20c0]"
+# The treebank has few or none of these, so the networks read a common word in their place.
+_STAND_INS = {
+    re.compile("([?!])[?!]+"): r"\1",  # as in Stanza
+    re.compile(r"-([\d.,]*\d)"): r"\1",
+    re.compile(f"-?{CURRENCY}"): "$",
+}
 
 
 def plain_form(word: str) -> str:
-    """Return a word as the networks read it: ``?!!`` is ``?``, as in Stanza."""
-    return word[0] if _EMPHATIC.fullmatch(word) else word
+    """Return a word as the networks read it: ``?!!`` is ``?``, ``-5`` is ``5``, ``¥`` is ``$``."""
+    if not word.isalnum():
+        for pattern, stand_in in _STAND_INS.items():
+            if found := pattern.fullmatch(word):
+                return found.expand(stand_in)
+    return word
 
 
 def feature_rows(forms: Sequence[str]) -> np.ndarray:

@@ -19,7 +19,7 @@ Parser = Callable[[Sequence[str]], list[DependencyTree]]
 
 MODELS = Path(__file__).parent / "english"
 _CHUNK = 1000  # texts between two writes to the cache
-_RULES = b"3"  # raise this when a change of code changes trees: cached ones are then not used
+_RULES = b"4"  # raise this when a change of code changes trees: cached ones are then not used
 
 
 @functools.cache

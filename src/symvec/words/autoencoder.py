@@ -18,8 +18,6 @@ from symvec.words.keyed import keyed_vectors
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-__all__ = ["Autoencoder"]
-
 Activation: TypeAlias = Literal["identity", "sigmoid", "tanh"]
 _ACTIVATIONS: dict[str, Callable[[torch.Tensor], torch.Tensor]] = {
     "identity": torch.nn.Identity(),

@@ -21,8 +21,6 @@ from symvec.words.spelling import Numbering, plain_spelling
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-__all__ = ["BagOfWords", "OneHot", "letter_features", "toy_corpus"]
-
 
 def toy_corpus() -> list[list[str]]:
     """Return the three sentences of Ferrone and Zanzotto's running example (their Table I).

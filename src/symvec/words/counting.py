@@ -19,8 +19,6 @@ from symvec.words.inputs import checked_words
 from symvec.words.spelling import Numbering
 from symvec.words.tables import ContextTable
 
-__all__ = ["dependency_counts", "document_counts", "window_counts"]
-
 CHUNK = 50_000  # running words that are counted at one time
 
 

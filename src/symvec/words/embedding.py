@@ -19,8 +19,6 @@ from symvec.words.keyed import keyed_vectors
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-__all__ = ["EmbeddingClassifier"]
-
 
 class EmbeddingClassifier:
     """p(label) = softmax(U h + c), where h is the mean of a sentence's rows of an embedding table.

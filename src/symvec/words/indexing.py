@@ -19,8 +19,6 @@ from symvec.words.spelling import plain_spelling
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-__all__ = ["RandomIndexing"]
-
 
 class RandomIndexing:
     """A word's vector is the sum of the index vectors of the words that were seen around it.

@@ -7,12 +7,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from symvec.core import InputError
+from symvec.io.vectors import keyed
 from symvec.words.inputs import Matrix, checked_rows, dense
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
-
-__all__ = ["keyed_vectors"]
 
 
 def keyed_vectors(words: Iterable[str], vectors: Matrix) -> KeyedVectors:
@@ -22,17 +21,11 @@ def keyed_vectors(words: Iterable[str], vectors: Matrix) -> KeyedVectors:
     >>> vectors.most_similar("cat", topn=1)[0][0]
     'dog'
     """
-    from gensim.models import KeyedVectors  # a second to import, and not every caller needs it
-
     keys = list(words)
     matrix = dense(checked_rows(vectors))
     if len(keys) != len(matrix):
         raise InputError(f"{len(keys)} words do not match {len(matrix)} vectors")
     if len(set(keys)) < len(keys):
         raise InputError(f"{Counter(keys).most_common(1)[0][0]!r} is among the words twice")
-    result = KeyedVectors(matrix.shape[1], count=len(keys))
-    result.index_to_key = keys
-    result.key_to_index = {word: number for number, word in enumerate(keys)}
-    result.vectors[:] = matrix
-    result.next_index = len(keys)
-    return result
+    rows = {word: row for row, word in enumerate(keys)}
+    return keyed(rows, matrix.astype("float32", order="C"))

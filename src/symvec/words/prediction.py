@@ -21,8 +21,6 @@ from symvec.words.spelling import number_of, plain_spelling
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-__all__ = ["SoftmaxWord2Vec", "word2vec"]
-
 _METHODS = ("cbow", "skipgram")
 _BLOCK = 2**22  # probabilities that exist at one time
 

@@ -19,8 +19,6 @@ from symvec.words.spelling import plain_spelling
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-__all__ = ["RandomProjection"]
-
 _BLOCK = 2**21  # entries of W that exist at one time
 
 

@@ -19,8 +19,6 @@ from symvec.words.tables import ContextTable
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-__all__ = ["LSA", "PCA", "laplacian_eigenmaps"]
-
 
 class PCA:
     """Principal component analysis: encode(x) = W (x - mean), decode(y) = Wᵀ y + mean.

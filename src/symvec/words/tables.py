@@ -12,8 +12,6 @@ from symvec.core.checks import check_counts
 from symvec.words.inputs import checked_rows
 from symvec.words.spelling import number_of
 
-__all__ = ["ContextTable", "pmi", "ppmi", "tfidf"]
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ContextTable:

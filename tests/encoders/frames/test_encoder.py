@@ -1,9 +1,11 @@
 import json
 import pickle
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 
 import symvec
 from symvec import InputError, InputWarning, evaluate
@@ -11,6 +13,7 @@ from symvec.compose import bind
 from symvec.core import cosine, unit
 from symvec.encoders.frames.binding import Binding
 from symvec.encoders.frames.settings import FrameSettings
+from symvec.evaluate.meaning import probe_rows
 from symvec.syntax.semantics.extraction import ROLES
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "format2-frames"
@@ -74,7 +77,10 @@ def test_a_wrong_structure_is_refused(structure):
 
 def test_raw_text_of_each_construction():
     shares = evaluate.role_probe(symvec.load("frames").encode, "constructions")
-    assert shares["all"] > 0.8 and min(shares.values()) > 0.5
+    assert shares["all"] > 0.9
+    for kind, count in Counter(row[0] for row in probe_rows("roles", "constructions")).items():
+        right = round(shares[kind] * count)
+        assert binomtest(right, count, alternative="greater").pvalue < 0.01, kind  # beats a coin
 
 
 def test_a_base_adds_a_part_and_keeps_the_structure(frames):
@@ -153,3 +159,19 @@ def test_a_sentence_transformer_by_name_saves_and_loads(tmp_path):
     (tmp_path / "empty").mkdir()
     with pytest.raises(InputError, match="could not open"):
         symvec.load("frames", base=tmp_path / "empty")
+
+
+@pytest.mark.slow
+@pytest.mark.needs_model
+def test_the_texts_that_a_base_cuts_are_counted():
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+    model.max_seq_length = 8  # with [CLS] and [SEP]
+    texts = ["dog " * 6, "dog " * 7, "A dog.", "Antidisestablishmentarianism"]
+    for base in (model, model.encode):
+        with pytest.warns(
+            symvec.InputWarning, match=r"2 of 4 .* too long .*\(sentences 2, 4\)"
+        ) as caught:
+            symvec.load("frames", base=base).encode(texts, batch_size=3)
+        assert len(caught) == 1

@@ -5,20 +5,24 @@ import numpy as np
 import pytest
 
 import symvec
-from symvec import InputError, syntax
+from symvec import InputError, InputWarning, syntax
 from symvec.core import DependencyTree
 from symvec.encoders.frames.pursuit import pursue
+from symvec.encoders.streaming import described
 from symvec.io import datasets
 
 
+@pytest.mark.filterwarnings("error::symvec.InputWarning")
 @pytest.mark.parametrize(
     "text",
     [
         "dogs chased cats and foxes bit hens",
-        "Zorbex outbid Quantix",  # spelled from tokens
+        "Alcatraz outbid Quantix",  # spelled from tokens
         "gymnasts wore leotards",
         "12 follows 21",
         "21 follows 12",
+        "1,250 follows 87605",  # too rare to be in the dictionary
+        "cats love \U0001f355",
         "frogs eat flies",  # two words share a token
     ],
 )
@@ -34,6 +38,7 @@ def test_a_vector_in_half_precision_is_still_read(frames, clauses):
     assert frames.describe(frames.encode(tree).astype(np.float16)) == syntax.facts(tree)
 
 
+@pytest.mark.filterwarnings("ignore::symvec.InputWarning")
 @pytest.mark.needs_data("ewt")
 def test_real_sentences_of_up_to_twelve_words(frames):
     trees = [tree for tree in datasets.ewt("dev") if 4 <= len(tree.words) <= 12][::16]
@@ -43,10 +48,34 @@ def test_real_sentences_of_up_to_twelve_words(frames):
     assert 2 * hits / sum(map(len, wanted + found)) > 0.88
 
 
-def test_nothing_is_read_from_zeros_one_word_or_noise(frames):
-    assert frames.describe(np.zeros(frames.dim)) == []
-    assert frames.describe(frames.encode("rain")) == []
-    assert frames.describe(np.random.default_rng(0).standard_normal(frames.dim)) == []
+def test_a_pronoun_comes_back_in_the_form_that_its_role_takes(frames):
+    tags = ["PRON", "VERB", "PRON", "NOUN"]
+    relations = ["nsubj", "root", "nmod:poss", "obj"]
+    tree = DependencyTree(["I", "sold", "my", "car"], [2, 0, 4, 2], relations, tags)
+    assert set(frames.describe(frames.encode(tree))) == set(syntax.facts(tree))
+
+
+@pytest.mark.parametrize("name", ["Oluwaseun", "Kaczmarek"])
+def test_a_word_whose_pieces_fit_in_several_orders_is_unknown(frames, clauses, name):
+    with pytest.warns(InputWarning, match="could not be read for certain"):
+        found = frames.describe(frames.encode(clauses(f"{name} called doctors")))
+    assert found == [("called", "agent", "?"), ("called", "patient", "doctors")]
+
+
+@pytest.mark.parametrize("number", ["1,204,331", "10:45", "3.14159"])
+def test_a_number_that_is_not_found_is_not_invented(frames, clauses, number):
+    with pytest.warns(InputWarning, match="fits poorly|no facts"):
+        found = frames.describe(frames.encode(clauses(f"auditors questioned {number}")))
+    shown = {word for fact in found for word in (fact.head, fact.dependent)}
+    assert shown <= {"auditors", "questioned", "?"}
+
+
+def test_zeros_one_word_and_noise_give_a_message_and_no_facts(frames):
+    noise = np.random.default_rng(0).standard_normal((3, frames.dim))
+    vectors = enumerate([np.zeros(frames.dim), frames.encode("rain"), *noise], 1)
+    with pytest.warns(InputWarning) as caught:
+        assert not any(facts for _, facts in described(frames, vectors))
+    assert [str(w.message)[:15] for w in caught] == [f"row {n}: no facts" for n in range(1, 6)]
 
 
 def test_what_is_no_vector_is_refused(frames):

@@ -90,6 +90,18 @@ def test_training_makes_the_decoders_use_the_thought_and_expansion_follows():
     assert nearest.tolist() == [0, 1, 2, 3]
 
 
+def test_the_sampled_softmax_learns_the_full_softmaxs_probabilities():
+    """Independent words of known chances: a batch of 8 holds the common ones, and few others."""
+    chances = 1 / np.arange(1, 41) ** 1.5
+    chances /= chances.sum()
+    words = np.random.default_rng(0).choice([f"w{n}" for n in range(40)], 1000, p=chances)
+    model = fresh([words.tolist()], SkipThoughtsSize(2, 4))
+    history = model.fit(2, batch_size=8, learning_rate=0.03, sampled_softmax=True, progress=False)
+    entropy = -chances @ np.log(chances) / 2  # every other word is an end mark, which is certain
+    assert model.surprise([words.tolist()]) == pytest.approx(entropy, abs=0.04)
+    assert history[-1]["loss"] < entropy - 0.1
+
+
 def test_one_row_for_each_sentence_whatever_the_batch():
     model = fresh()
     with pytest.warns(InputWarning, match="1 of 5 sentences empty"):

@@ -12,6 +12,7 @@ import tarfile
 import threading
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -164,6 +165,17 @@ def test_the_next_supplier_is_an_archive(source, server, tmp_path):
     (locate(source) / "a.txt").write_bytes(b"damage that only the receipt can show")
     assert fetched(source) == CONTENT
     assert server.requests == ["gone.tgz", "toy.tgz"] * 2
+
+
+def test_the_members_of_a_zip_file_are_checked(source, server, tmp_path):
+    for name, content in (("good", CONTENT), ("bad", b"something else")):
+        put(tmp_path / name / "Toy", content)
+        packed = shutil.make_archive(tmp_path / name, "zip", tmp_path / name)
+        server.files[f"{name}.zip"] = Path(packed).read_bytes()
+    with pytest.raises(DataUnavailable, match="not the published ones"):
+        locate(replace(source, suppliers=[Archive(server.url + "bad.zip", None, "Toy")]))
+    good = Archive(server.url + "good.zip", None, "Toy")
+    assert fetched(replace(source, suppliers=[good])) == CONTENT
 
 
 def test_a_full_disk_leaves_nothing_that_passes_for_data(source, monkeypatch, tmp_path):

@@ -79,7 +79,7 @@ def test_each_form_gives_the_same_entries(write, form):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (CSV.encode("cp1252"), "Windows-1252"),
+        (CSV.encode("cp1252"), "cp1252"),
         ("My glossary\n" + BODY, "line 1: left out: a title"),
         ("Saved,Monday\n" + CSV, "line 1: taken for a title"),
         (CSV + "ghost,\n,no word\n", r"lines 5, 6: left out .*\(2 of 5 rows\)"),

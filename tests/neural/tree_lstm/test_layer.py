@@ -116,32 +116,22 @@ def test_dropout_acts_between_layers_and_in_training_only():
 
 @pytest.fixture
 def no_small_products(monkeypatch):
-    """Treat every product as a large one on an AMD processor."""
+    """Treat every product as a large one."""
     monkeypatch.setattr(products, "LITTLE_WORK", 0)
-    monkeypatch.setattr(products, "_is_wide_amd", lambda: True)
 
 
 @each_variant
-def test_every_way_to_multiply_agrees_on_a_large_batch(options, no_small_products, monkeypatch):
-    """Large enough for several blocks, several steps in the first level, and kept buffers."""
+def test_every_way_to_multiply_agrees_on_a_large_batch(options, no_small_products):
+    """Large enough for several blocks and for kept buffers."""
     layer, x, forest = case(options, TREES * 300, size=20)
     exact = with_gradients(layer, x, layer(x, forest))
     layer, x = layer.float(), x.detach().float().requires_grad_()
-    for low, onednn, most in ((True, True, 2e-2), (False, True, 1e-5), (False, False, 1e-5)):
-        monkeypatch.setattr(products, "_is_wide_amd", lambda onednn=onednn: onednn)
+    for low, most in ((True, 2e-2), (False, 1e-5)):
         with torch.autocast("cpu", torch.bfloat16, enabled=low):
             found = with_gradients(layer, x, layer(x, forest))
         errors = [(a - b).norm() / b.norm() for a, b in zip(found, exact, strict=True)]
         assert all(part.dtype == torch.float32 for part in found)
         assert most / 1000 < max(errors) < most
-
-
-def test_it_needs_no_private_part_of_torch(no_small_products, monkeypatch):
-    layer, x, forest = case({}, TREES * 9, dtype=torch.float32)
-    wanted = with_gradients(layer, x, layer(x, forest))
-    monkeypatch.delattr(torch._C, "_AutoDispatchBelowADInplaceOrView", raising=False)
-    monkeypatch.setattr(torch.ops, "mkldnn", object())
-    assert_close(with_gradients(layer, x, layer(x, forest)), wanted)
 
 
 def test_under_autocast_it_follows_other_layers(no_small_products):

@@ -1,19 +1,18 @@
 """Each rule, on a given tree. A word is ``form/TAG/head/relation``; a fact ``head:role:word``."""
 
+import ast
+import re
 import time
+from pathlib import Path
 
 import pytest
 
 from symvec import InputError, InputWarning, syntax
 from symvec.core import DependencyTree
+from symvec.io.conllu import UD_RELATIONS
 from symvec.syntax.semantics import extraction
 
 CASES = {
-    "missed_verb": (
-        "Boeing/PROPN/0/root sued/PROPN/1/flat Airbus/PROPN/1/flat on/ADP/5/case "
-        "Monday/PROPN/1/nmod",
-        "sued:agent:boeing sued:patient:airbus sued:setting:monday",
-    ),
     "letter_as_name": (
         "A/DET/2/det sued/VERB/0/root B/PROPN/2/obj",
         "sued:agent:a sued:patient:b",
@@ -30,7 +29,10 @@ CASES = {
         "rose/VERB/0/root to/ADP/4/case 8/NUM/4/compound million/NUM/1/obl",
         "rose:goal:8 8:modifier:million",
     ),
-    "amount": ("rose/VERB/0/root to/ADP/4/case 9/NUM/4/nummod %/SYM/1/obl", "rose:goal:9"),
+    "amount": (
+        "rose/VERB/0/root to/ADP/4/case 9/NUM/4/nummod %/SYM/1/obl",
+        "rose:goal:9 9:modifier:%",
+    ),
     "end_of_range": (
         "rose/VERB/0/root from/ADP/3/case 5/NUM/1/obl to/ADP/6/case 9/NUM/6/nummod tons/NOUN/1/obl",
         "rose:source:5 rose:goal:9 9:modifier:tons",
@@ -68,9 +70,49 @@ CASES = {
         "dogs/NOUN/0/root chasing/VERB/1/acl cats/NOUN/2/obj",
         "chasing:agent:dogs chasing:patient:cats",
     ),
-    "infinitive": (
-        "told/VERB/0/root him/PRON/1/obj to/PART/4/mark leave/VERB/1/ccomp",
-        "told:patient:him told:clause:leave leave:agent:him",
+    "participle_before_noun": ("stolen/VERB/2/amod cars/NOUN/0/root", "stolen:patient:cars"),
+    "open_clause": (
+        "We/PRON/2/nsubj fined/VERB/0/root him/PRON/2/obj for/SCONJ/5/mark lying/VERB/2/advcl",
+        "fined:agent:we fined:patient:him fined:clause:lying lying:agent:him",
+    ),
+    "outer_subject": (
+        "Trouble/NOUN/4/nsubj:outer is/AUX/4/cop dogs/NOUN/4/nsubj bark/VERB/0/root",
+        "trouble:clause:bark bark:agent:dogs",
+    ),
+    "particle": (
+        "Turn/VERB/0/root on/ADP/3/case lamps/NOUN/1/obl",
+        "turn:patient:lamps turn:modifier:on",
+    ),
+    "stray_conjunct": (
+        "buy/VERB/0/root apples/NOUN/1/obj and/CCONJ/4/cc pears/VERB/1/conj",
+        "buy:patient:apples buy:patient:pears",
+    ),
+    "answer": ("Smoker/NOUN/0/root :/PUNCT/3/punct No/INTJ/1/discourse", "smoker:negation:not"),
+    "alternative": (
+        "drink/VERB/0/root tea/NOUN/1/obj rather/ADV/5/cc than/ADP/3/fixed coffee/NOUN/2/conj",
+        "drink:patient:tea coffee:negation:not",
+    ),
+    "contrast": (
+        "has/VERB/0/root no/DET/3/det cough/NOUN/1/obj but/CCONJ/5/cc fever/NOUN/3/conj",
+        "has:patient:fever cough:negation:not",
+    ),
+    "reach_of_negation": (
+        "never/ADV/2/advmod smoke/VERB/0/root or/CCONJ/4/cc drink/VERB/2/conj",
+        "smoke:negation:not drink:negation:not",
+    ),
+    "light_verb": (
+        "Ann/PROPN/2/nsubj made/VERB/0/root decisions/NOUN/2/obj",
+        "decisions:agent:ann",
+    ),
+    "name_roles": ("dogs/NOUN/2/nsubj bark/VERB/0/root", "bark:agent:dogs"),
+    "shared_role": (
+        "Ann/PROPN/4/nsubj and/CCONJ/3/cc Bob/PROPN/1/conj left/VERB/0/root",
+        "left:agent:ann left:agent:bob",
+    ),
+    "respectively": (
+        "Ann/PROPN/5/nsubj and/CCONJ/3/cc Bob/PROPN/1/conj are/AUX/5/cop 9/NUM/0/root "
+        "and/CCONJ/7/cc 7/NUM/5/conj respectively/ADV/5/advmod",
+        "ann:modifier:9 bob:modifier:7",
     ),
     "shared_subject": (
         "Ann/PROPN/2/nsubj came/VERB/0/root and/CCONJ/4/cc left/VERB/2/conj",
@@ -94,8 +136,8 @@ CASES = {
         "bought:goal:bob bought:patient:it bought:source:ann",
     ),
     "lone_recipient": (
-        "Ann/PROPN/2/nsubj told/VERB/0/root Bob/PROPN/2/iobj",
-        "told:agent:ann told:patient:bob",
+        "Ann/PROPN/2/nsubj praised/VERB/0/root Bob/PROPN/2/iobj",
+        "praised:agent:ann praised:patient:bob",
     ),
     "negative_adverb": (
         "never/ADV/2/advmod claimed/VERB/0/root it/PRON/4/nsubj failed/VERB/2/ccomp",
@@ -181,6 +223,64 @@ CASES = {
     "quantifier": ("all/DET/3/det the/DET/3/det dogs/NOUN/0/root", "dogs:modifier:all"),
 }
 
+# Each comes near to what its rule looks for.
+NEAR_MISSES = {
+    "letter_as_name": "A girl stands ready to push a sled.",
+    "complex_preposition": "She painted the front of the house.",
+    "two_word_preposition": "They went out to the garden.",
+    "magnitude": "Millions watched 8 games.",
+    "amount": "She bought 5 apples.",
+    "end_of_range": "She wrote to 30 people.",
+    "phrase_after_verb": "She stole the crown of the king.",
+    "agent_after_infinitive": "She wanted to leave by train.",
+    "stranded_preposition": "By whom was she hired?",
+    "particle": "The cat sat on the mat.",
+    "unmarked_passive": "She is standing by the door.",
+    "stray_conjunct": "She bought apples and left.",
+    "outer_subject": "The problem is serious.",
+    "relative_clause": "She heard the news that the dog chased the cat.",
+    "cleft": "It is in the box.",
+    "participle": "She had the idea of selling the house.",
+    "participle_before_noun": "The red car stopped.",
+    "open_clause": "She won a prize for writing the book.",
+    "shared_subject": "Ann came and Bob left.",
+    "shared_object": "She washed the plate and dried the cup.",
+    "passive": "The dog has chased the cat.",
+    "prepositional_verb": "She looks tired at night.",
+    "receiving_verb": "She bought milk from the fridge.",
+    "lone_recipient": "She told him a story.",
+    "negative_adverb": "She always swims.",
+    "answer": "The rule: no dogs may enter.",
+    "alternative": "The box is rather bigger than the bag.",
+    "contrast": "He does not like tea or coffee.",
+    "negative_participant": "The dog did not bark.",
+    "negative_predicate": "She used a key to open the door.",
+    "denied_claim": "She did not deny that it failed.",
+    "without": "She kept the letter from Ann.",
+    "reach_of_negation": "He did not stay, or he would have seen it.",
+    "existential": "The dog is there.",
+    "comparison": "She works as a nurse.",
+    "effect_on": "The cover of the book on the table",
+    "nominalisation": "The roof of the house",
+    "light_verb": "She made a table.",
+    "symmetric_verb": "The company met the deadline.",
+    "symmetric_with": "He shook the bottle with his hand.",
+    "companion": "She painted the wall with a brush.",
+    "joint_subject": "Ann and Bob play chess.",
+    "symmetric_state": "The shop is close.",
+    "placed_subject": "The cat is black.",
+    "ordered_parties": "They argued over the budget.",
+    "linking_adverb": "She ate and was so tired.",
+    "ordered_events": "He worked under pressure.",
+    "ordering_verb": "The dog followed the boy.",
+    "relational_predicate": "Ann is a teacher in Paris.",
+    "described_subject": "The dog is barking.",
+    "quantifier": "The dog saw a cat.",
+    "name_roles": "Oh, hello!",
+    "shared_role": "Ann came and Bob left.",
+    "respectively": "Ann and Bob bought tea and milk.",
+}
+
 
 def tree_of(text):
     words, tags, heads, relations = zip(*(word.split("/") for word in text.split()), strict=True)
@@ -199,9 +299,26 @@ def test_each_rule_gives_its_facts_and_is_needed_for_them(rule, monkeypatch):
     assert facts_of(text) != set(wanted.split())
 
 
-def test_each_of_two_joined_words_has_the_role():
-    text = "Ann/PROPN/4/nsubj and/CCONJ/3/cc Bob/PROPN/1/conj left/VERB/0/root"
-    assert facts_of(text) == {"left:agent:ann", "left:agent:bob"}
+@pytest.mark.parametrize("rule", extraction.RULES, ids=lambda rule: rule.__name__)
+def test_each_rule_leaves_a_near_miss_alone(rule, monkeypatch):
+    (tree,) = syntax.parse([NEAR_MISSES[rule.__name__]])
+    facts = syntax.facts(tree)
+    monkeypatch.setattr(extraction, "RULES", [other for other in extraction.RULES if other != rule])
+    assert syntax.facts(tree) == facts
+
+
+def test_the_table_of_relations_is_true():
+    table = syntax.facts.__doc__.partition("becomes a fact")[2].partition("===")[0]
+    rows = re.split("guides the rules|is not read", table)
+    facts, guides, unread = (re.findall(r"``(\w+)``", row) for row in rows)
+    assert sorted(facts + guides + unread) == sorted(UD_RELATIONS)
+    for relation in UD_RELATIONS - {"root"}:
+        found = facts_of(f"see/VERB/0/root dogs/NOUN/1/{relation}")
+        assert bool(found) == (relation in facts), relation
+    sources = [path.read_text("utf-8") for path in Path(extraction.__file__).parent.glob("*.py")]
+    nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
+    named = {node.value for node in nodes if isinstance(node, ast.Constant)} & UD_RELATIONS
+    assert named - {"punct", "dep", "root"} == {*facts, *guides}  # those three mark what is dropped
 
 
 def test_a_time_after_by_is_no_agent():

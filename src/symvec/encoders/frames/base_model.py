@@ -1,7 +1,8 @@
 """Another sentence encoder, to which ``frames`` adds its structure."""
 
+import copy
 import os
-from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +28,8 @@ class BaseModel:
         if isinstance(source, str | os.PathLike):
             folder = Path(source).expanduser()
             self.name = str(folder.resolve() if folder.is_dir() else source)
-            source = _sentence_transformer(self.name, str(self.device))
-        self._encode: Callable[[list[str]], Any] = getattr(source, "encode", source)
+            source = open_model("SentenceTransformer", self.name, str(self.device))
+        self._encode: Any = getattr(source, "encode", source)
         if not callable(self._encode):
             kinds = "a model's name or folder, an encoder, or a function from texts to vectors"
             raise InputError(f"base is {kinds}, not a {type(source).__name__}")
@@ -57,14 +58,28 @@ class BaseModel:
             raise InputError(f"the base gave {self.dim} numbers a text, and now {rows.shape[1]}")
         return rows
 
+    @cached_property
+    def _tokenizer(self) -> Any:
+        """A copy, since a call changes a tokenizer's truncation under any other thread."""
+        return copy.deepcopy(getattr(self._encode.__self__, "tokenizer", None))
 
-def _sentence_transformer(name: str, device: str) -> Any:
+    def cut(self, texts: list[str]) -> list[int]:
+        """Return the places of the texts of which sentence-transformers reads only the start."""
+        limit = getattr(getattr(self._encode, "__self__", None), "max_seq_length", None)
+        if not (texts and isinstance(limit, int) and callable(self._tokenizer)):
+            return []
+        tokens = self._tokenizer(texts, truncation=True, max_length=limit + 1)["input_ids"]
+        return [place for place, ids in enumerate(tokens) if len(ids) > limit]
+
+
+def open_model(kind: str, name: str, device: str) -> Any:
+    """Open a ``SentenceTransformer`` or a ``CrossEncoder`` by its name or its folder."""
     try:
-        from sentence_transformers import SentenceTransformer
+        import sentence_transformers
     except ModuleNotFoundError:
-        raise InputError(f"the base {name!r} needs: pip install sentence-transformers") from None
+        raise InputError(f"the model {name!r} needs: pip install sentence-transformers") from None
     try:
-        return SentenceTransformer(name, device=device)
+        return getattr(sentence_transformers, kind)(name, device=device)
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(f"sentence-transformers could not open {name!r} ({cause})") from None

@@ -1,5 +1,6 @@
 """Take a topic apart into the subword tokens and the numbers that were added up to make it."""
 
+import copy
 import functools
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,16 +8,19 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from symvec.core import unit
-from symvec.encoders.frames.fillers import Fillers, has_digit, is_spoken
+from symvec.encoders.frames.fillers import Fillers, has_digit
 from symvec.encoders.frames.pursuit import pursue
-from symvec.encoders.frames.settings import FrameSettings
+from symvec.encoders.frames.settings import WORD_DIM, FrameSettings
 from symvec.io.subwords import WORD_START, subword_table
+from symvec.syntax.normalising import EMOJI, is_spoken
 from symvec.syntax.semantics.lexicon import lexicon
+from symvec.words.projection import random_bits
 
 NUMBER = "number "  # before a number, names the direction that it has to itself
 Tokens = dict[str, float]
 _MOST_ATOMS = 108
 _FAINT = 0.002  # of the strongest token
+_NOTHING_LEFT = 0.05  # of a topic's length: rounding to 8 bits leaves less
 _LATIN_END = "\u0250"
 
 
@@ -51,6 +55,22 @@ def _numbers() -> list[str]:
     return [*whole, *decimals, *ordinals]
 
 
+@functools.cache
+def _rare_numbers() -> tuple[list[str], np.ndarray]:
+    """Numbers and emoji too many to be atoms, with the signs of their own directions as bits."""
+    numbers = [f"{n:{form}}" for n in range(1000, 100_000) for form in ("", ",")]
+    numbers += [f"{n / 100:.2f}" for n in range(1000, 100_000)]
+    numbers += filter(EMOJI.match, map(chr, range(0x2300, 0x1FB00)))
+    return numbers, random_bits(numbers, WORD_DIM // 32, seed=0)
+
+
+def _rare_number(residual: np.ndarray) -> str | None:
+    """Return the number whose signs a residual has, if it has more of them than chance gives."""
+    numbers, bits = _rare_numbers()
+    wrong = np.bitwise_count(bits ^ np.packbits(residual > 0).view(bits.dtype)).sum(axis=1)
+    return numbers[wrong.argmin()] if wrong.min() < WORD_DIM / 3 else None
+
+
 def _runs_of_four(text: str) -> Iterator[str]:
     padded = f" {text} "
     return (padded[start : start + 4] for start in range(len(padded) - 3))
@@ -75,6 +95,7 @@ class Dictionary:
         self.words = words.words
         self.tokens = list(rows)
         self._runs = Counter(_runs_of_four(" ".join([*self.words, *(t[1:] for t in rows)])))
+        self.known = {*self.words, *(token[1:] for token in rows if token[0] == WORD_START)}
         atoms = np.vstack([words.topics(), table.tokens[list(rows.values())]])
         sample = unit(atoms[::8])
         variances, axes = np.linalg.eigh(sample.T @ sample)
@@ -87,15 +108,21 @@ class Dictionary:
         """Score a spelling by how common its runs of four letters are."""
         return float(np.log([self._runs[run] + 0.01 for run in _runs_of_four(word)]).sum())
 
-    def decompose(self, topic: np.ndarray) -> tuple[Tokens, list[str]]:
-        """Return the coefficient of each token in a topic, and the whole words that were used."""
+    def decompose(self, topic: np.ndarray) -> tuple[Tokens, list[str], bool]:
+        """Return each token's coefficient, the whole words used, and whether nothing is left."""
+        target = topic @ self.whitening
         found = pursue(
-            topic @ self.whitening,
+            target,
             matches=lambda residual: self.atoms @ residual.astype(np.float32),
             atoms=self.atoms.__getitem__,
             most=_MOST_ATOMS,
             at_once=3,
         )
+        left = target - np.array(list(found.values())) @ self.atoms[list(found)]
+        is_exact = bool(np.linalg.norm(left) < _NOTHING_LEFT * np.linalg.norm(target))
+        rare = None if is_exact else _rare_number(np.linalg.solve(self.whitening.T, left))
+        if rare and rare not in self.words:
+            return self._with(rare).decompose(topic)
         count = len(self.words)
         words = {number: self.words[number] for number in found if number < count}
         expansions = dict(zip(words, tokens_of(list(words.values()), self.settings), strict=True))
@@ -106,7 +133,15 @@ class Dictionary:
                 total[token] += share * value / self.lengths[number]
         floor = _FAINT * max(total.values(), default=0)
         strong = {token: value for token, value in total.items() if value > floor}
-        return strong, list(words.values())
+        return strong, list(words.values()), is_exact
+
+    def _with(self, word: str) -> "Dictionary":
+        atom = Fillers([word], self.settings).topics() @ self.whitening
+        larger = copy.copy(self)
+        larger.words = [word, *self.words]
+        larger.atoms = np.vstack([unit(atom), self.atoms])
+        larger.lengths = np.append(np.linalg.norm(atom), self.lengths)
+        return larger
 
 
 @functools.lru_cache(maxsize=1)

@@ -21,11 +21,11 @@ def _text(x: float, y: float, text: str, anchor: str = "start", fill: str = "cur
     return f'<text {place} fill="{fill}">{escape(text)}</text>'
 
 
-def _bars(parts: Mapping[str, float], top: int) -> list[str]:
+def _bars(parts: Mapping[str, float], top: int, total: str) -> list[str]:
     shapes = []
-    for row, (name, value) in enumerate({**parts, "cosine": sum(parts.values())}.items()):
+    for row, (name, value) in enumerate({**parts, total: sum(parts.values())}.items()):
         y = top + row * _ROW
-        fill = "currentColor" if name == "cosine" else _RED if value < 0 else _BLUE
+        fill = "currentColor" if name == total else _RED if value < 0 else _BLUE
         left, length = _ZERO + min(value, 0) * _BAR, abs(value) * _BAR
         shapes += [
             _text(0, y, name),
@@ -38,12 +38,15 @@ def _bars(parts: Mapping[str, float], top: int) -> list[str]:
 
 
 def draw_explanation(
-    texts: Sequence[str], parts: Mapping[str, float], rows: Sequence[tuple[str, str, str]]
+    texts: Sequence[str],
+    parts: Mapping[str, float],
+    rows: Sequence[tuple[str, str, str]],
+    total: str = "cosine",
 ) -> str:
     """Draw the two texts, their facts row by row with a verdict, and a bar for each part."""
     if len(rows) > MAX_DRAWN:
         cause = f"{len(rows):,} rows of facts are too many to draw (limit {MAX_DRAWN})"
-        raise InputError(f"{cause}: print the explanation")
+        raise InputError(f"{cause}: print it")
     characters = max([28, *(len(fact) for _, *facts in rows for fact in facts)])
     column = characters * _CHARACTER
     lefts = (0, column + _GAP)
@@ -60,8 +63,8 @@ def draw_explanation(
         shapes += [_text(x, y, fact, fill=fill) for x, fact in zip(lefts, facts, strict=True)]
         shapes.append(_text(column + _GAP / 2, y, sign, "middle", fill))
     top = y + 2 * _ROW
-    shapes += _bars(parts, top)
-    title = escape(f"The facts and the cosine of: {' | '.join(map(' '.join, headings))}")
+    shapes += _bars(parts, top, total)
+    title = escape(f"The facts and the {total} of: {' | '.join(map(' '.join, headings))}")
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" '
         f'height="{top + len(parts) * _ROW + 10}" role="img" aria-label="{title}" '

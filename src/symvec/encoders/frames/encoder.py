@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -12,15 +13,15 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
-from symvec.core import InputError, unit
+from symvec.core import InputError, InputWarning, unit
 from symvec.core.batching import batches_by_length
 from symvec.encoders.base import Coverage, SentenceEncoder
 from symvec.encoders.frames.base_model import BaseModel
 from symvec.encoders.frames.composition import Analysis, Composer
 from symvec.encoders.frames.explanation import Explanation, explain
-from symvec.encoders.frames.reading import read_facts
+from symvec.encoders.frames.reading import UNKNOWN, read_facts
 from symvec.encoders.frames.settings import WORD_DIM, FrameSettings
-from symvec.encoders.frames.spelling import read_words
+from symvec.encoders.frames.topic_words import read_words
 from symvec.encoders.sentences import analyse
 from symvec.io import storage
 from symvec.io.subwords import subword_table
@@ -31,6 +32,7 @@ from symvec.syntax.semantics.lexicon import lexicon
 
 FORMAT = 2
 _BATCH_WORDS = 4000
+_GOOD_FIT, _LEAST_FIT = 0.98, 0.4  # cosines; a reading of noise has about 0.2
 
 
 def ingredients() -> dict[str, Any]:
@@ -92,6 +94,9 @@ class FramesEncoder(SentenceEncoder):
     def encode_chunk(self, items: Sequence[Sentence], coverage: Coverage) -> np.ndarray:
         trees = self._trees(items)
         lengths = [len(tree.words) for tree in trees]
+        if self._base is not None:
+            cut = self._base.cut(list(map(text_of, items)))
+            coverage.cut += [coverage.sentences + place + 1 for place in cut]
         for length in lengths:
             coverage.add(length, known=length)
         rows = np.zeros((len(items), self.dim), np.float32)
@@ -110,6 +115,10 @@ class FramesEncoder(SentenceEncoder):
         Matching pursuit finds the words in the topic, and then the facts among those words. It is
         nearly exact up to a dozen words, and fades beyond. The first call builds a dictionary.
 
+        The reading is checked by encoding it again. A word that does not fit, or whose pieces
+        would fit in another order too, is shown as ``"?"``. An ``InputWarning`` tells of such a
+        word, of a poor fit, and of a vector in which no facts are found.
+
         >>> from symvec import load
         >>> encoder = load("frames")
         >>> print(*encoder.describe(encoder.encode("The cat was chased by a black dog.")))
@@ -127,9 +136,23 @@ class FramesEncoder(SentenceEncoder):
             raise InputError("with structure=0, a vector holds no facts")
         array = array.reshape(-1).astype(np.float64)
         topic, facts = (unit(array[self.parts[name]]) for name in ("topic", "facts"))
-        if not (topic.any() and facts.any()):
+        found: list[Fact] = []
+        fit = 0.0
+        if topic.any() and facts.any():
+            found, fit = read_facts(facts, read_words(topic, self.settings), self._composer)
+        if fit < _LEAST_FIT or not found:
+            causes = "its text had none or was too long or unusual, or this model did not make it"
+            warnings.warn(
+                f"no facts could be read from the vector: {causes}", InputWarning, stacklevel=2
+            )
             return []
-        return read_facts(facts, read_words(topic, self.settings), self._composer)
+        if fit < _GOOD_FIT:
+            cause = f"the reading fits poorly (cosine {fit:.2f} when it is encoded again)"
+            warnings.warn(f"{cause}: facts may be missing or wrong", InputWarning, stacklevel=2)
+        elif any(UNKNOWN in fact for fact in found):
+            cause = f"a word could not be read for certain, and is shown as {UNKNOWN}"
+            warnings.warn(cause, InputWarning, stacklevel=2)
+        return found
 
     def explain(self, first: Sentence, second: Sentence) -> Explanation:
         """Show what each part adds to two sentences' cosine, and which facts agree or conflict.
@@ -147,7 +170,7 @@ class FramesEncoder(SentenceEncoder):
         products = np.prod(self.encode(items), axis=0, dtype=np.float64)
         parts = {name: float(products[part].sum()) for name, part in self.parts.items()}
         facts = [extraction.facts(tree) for tree in self._trees(items)]
-        return explain(list(map(text_of, items)), parts, facts, self.settings)
+        return explain(list(map(text_of, items)), parts, facts)
 
     def save(self, path: str | os.PathLike[str], /, *, overwrite: bool = False) -> None:
         """Write the settings to the folder ``path``. A base is named there, not copied.

@@ -1,20 +1,17 @@
 """Why two sentences' vectors are near or far."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from symvec.core.drawing import inline
 from symvec.encoders.frames.drawing import draw_explanation
-from symvec.encoders.frames.fillers import Fillers
-from symvec.encoders.frames.settings import FrameSettings
+from symvec.encoders.frames.fillers import has_digit
+from symvec.syntax.alignment.words import align, term
 from symvec.syntax.semantics.extraction import Fact
 
 FactPair = tuple[Fact, Fact]
-_ALIKE = 0.5  # the cosine from which two words count as the same: "dog" and "puppy"
-_MOST_COMPARED = 300  # facts a side. Beyond that, only equal words count as the same.
 _HEADINGS = {
     "agree": "agree",
     "conflict": "conflict",
@@ -28,9 +25,10 @@ class Explanation:
     """What ``FramesEncoder.explain`` finds. The ``parts`` add up to the ``cosine``.
 
     ``agree`` and ``conflict`` hold pairs, with a fact of each sentence. Two facts agree if they
-    have one role and like words. They conflict if they relate the same two words otherwise, or
-    give one word's role to another that both sentences name. A negation that only one sentence has
-    is in ``only_first`` or ``only_second``, with the other facts that have no counterpart.
+    have one role and like words. They conflict if they differ by an opposite or a number, relate
+    the same two words otherwise, or give one word's role to another that both sentences name.
+    A negation that only one sentence has is in ``only_first`` or ``only_second``, with the other
+    facts that have no counterpart.
 
     >>> from symvec import load
     >>> found = load("frames").explain("The dog chased the cat.", "The cat was chased by the dog.")
@@ -84,44 +82,32 @@ class Explanation:
         return inline(self.svg)
 
 
-def _same_words(first: list[Fact], second: list[Fact], settings: FrameSettings) -> dict[str, str]:
-    """Map each word of the second sentence to its like in the first, if it has one."""
-    ours, theirs = (
-        list(dict.fromkeys(word for fact in facts for word in (fact.head, fact.dependent)))
-        for facts in (first, second)
-    )
-    same = {word: word for word in set(ours) & set(theirs)}
-    if not (ours and theirs) or max(len(first), len(second)) > _MOST_COMPARED:
-        return same
-    table = Fillers([*ours, *theirs], settings)
-    fillers = table.fillers()[0]
-    rows, columns = ([table.places[word] for word in words] for words in (theirs, ours))
-    cosines = fillers[rows] @ fillers[columns].T
-    for word, row, best in zip(theirs, cosines, np.argmax(cosines, axis=1), strict=True):
-        is_mutual = row[best] > cosines[:, best].max() - 1e-4
-        if row[best] >= _ALIKE and is_mutual:
-            same.setdefault(word, ours[best])
-    return same
+def _numbers(terms: Iterable[str], shared: set[str]) -> list[str]:
+    return [name for name in terms if name not in shared and has_digit(name)]
 
 
-def explain(
-    texts: list[str], parts: dict[str, float], facts: list[list[Fact]], settings: FrameSettings
-) -> Explanation:
+def explain(texts: list[str], parts: dict[str, float], facts: list[list[Fact]]) -> Explanation:
     """Pair off the facts of two sentences: first those that agree, then those that conflict."""
     first, second = map(list, facts)
-    same = _same_words(first, second, settings)
-    shared = set(same.values())
+    ours, theirs = (
+        dict.fromkeys(term(word) for fact in side for word in (fact.head, fact.dependent))
+        for side in facts
+    )
+    alike, opposite = align(ours, theirs)
+    shared = set(alike.values())
+    clashing = opposite | dict(zip(_numbers(theirs, shared), _numbers(ours, shared), strict=False))
 
-    def translated(fact: Fact) -> Fact:
-        head, role, dependent = fact
-        return Fact(same.get(head, head), role, same.get(dependent, dependent))
+    def in_terms(fact: Fact, same: dict[str, str]) -> Fact:
+        head, dependent = term(fact.head), term(fact.dependent)
+        return Fact(same.get(head, head), fact.role, same.get(dependent, dependent))
 
-    def pair_off(key: Any) -> list[FactPair]:
+    def pair_off(key: Any, same: dict[str, str] = alike) -> list[FactPair]:
         waiting = defaultdict(list)
         for fact in reversed(second):
-            waiting[key(translated(fact))].append(fact)
+            waiting[key(in_terms(fact, same))].append(fact)
         waiting.pop(None, None)
-        pairs = [(fact, waiting[key(fact)].pop()) for fact in first if waiting.get(key(fact))]
+        keyed = ((fact, key(in_terms(fact, {}))) for fact in first)
+        pairs = [(fact, waiting[name].pop()) for fact, name in keyed if waiting.get(name)]
         for side, left in enumerate((first, second)):
             paired = {pair[side] for pair in pairs}
             left[:] = [fact for fact in left if fact not in paired]
@@ -131,7 +117,8 @@ def explain(
         return fact.head in shared and fact.dependent in shared
 
     agree = pair_off(lambda fact: fact)
-    conflict = pair_off(lambda fact: frozenset((fact.head, fact.dependent)))
+    conflict = pair_off(lambda fact: fact, alike | clashing)
+    conflict += pair_off(lambda fact: frozenset((fact.head, fact.dependent)))
     conflict += pair_off(lambda fact: (fact.head, fact.role) if is_shared(fact) else None)
     conflict += pair_off(lambda fact: (fact.role, fact.dependent) if is_shared(fact) else None)
     cosine = sum(parts.values())

@@ -8,14 +8,19 @@ from symvec.compose.symbols import RandomSigns
 from symvec.core import unit
 from symvec.encoders.frames.settings import WORD_DIM, FrameSettings
 from symvec.io.subwords import subword_table
+from symvec.syntax.normalising import EMOJI, is_spoken
 from symvec.syntax.semantics.lexicon import lexicon
 
 _SIGNS = RandomSigns(WORD_DIM)
 
 
 def _with_numbers(words: Sequence[str], directions: np.ndarray) -> np.ndarray:
-    """Give each number a direction of its own too: the word vectors cannot tell 12 from 21."""
-    numbers = [i for i, word in enumerate(words) if not word.isalpha() and has_digit(word)]
+    """Give each number and emoji a direction of its own too: word vectors confuse 12 and 21."""
+    numbers = [
+        i
+        for i, word in enumerate(words)
+        if not word.isalpha() and (has_digit(word) or EMOJI.match(word))
+    ]
     if numbers:
         directions[numbers] += _SIGNS([words[i] for i in numbers])
     return directions
@@ -24,11 +29,6 @@ def _with_numbers(words: Sequence[str], directions: np.ndarray) -> np.ndarray:
 def has_digit(word: str) -> bool:
     """Tell whether a word is treated as a number."""
     return any(map(str.isdigit, word))
-
-
-def is_spoken(word: str) -> bool:
-    """Tell a word from punctuation."""
-    return word.isalnum() or any(map(str.isalnum, word))
 
 
 class Fillers:

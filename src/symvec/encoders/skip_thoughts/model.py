@@ -27,7 +27,7 @@ from symvec.neural.devices import pick_device, process_group
 from symvec.neural.trainer import History, Schedule, fit
 from symvec.syntax.conversion import Sentence, text_of
 from symvec.syntax.normalising import normalize
-from symvec.syntax.spelling import respelt
+from symvec.syntax.word_lookup import respelt
 
 __all__ = ["SkipThoughts", "SkipThoughtsSize"]
 
@@ -38,10 +38,10 @@ _RIDGE = 0.01  # matters only if there are about as few words as a pretrained ve
 
 @dataclass(frozen=True)
 class SkipThoughtsSize:
-    """The numbers in a word vector, and in the state of each encoder (0 for no such encoder).
+    """The dimensions of a word vector, and of the state of each encoder (0 for no such encoder).
 
     The ``one_way`` encoder reads from left to right. The ``two_way`` one gives half of its
-    numbers to each direction. A sentence's vector joins the two.
+    units to each direction. A sentence's vector joins the two.
 
     >>> SkipThoughtsSize(word_dim=620, one_way=2400, two_way=2400).dim
     4800
@@ -57,7 +57,7 @@ class SkipThoughtsSize:
 
     @property
     def dim(self) -> int:
-        """The numbers in a sentence's vector."""
+        """The dimensions of a sentence's vector."""
         return self.one_way + self.two_way
 
 
@@ -143,10 +143,8 @@ class SkipThoughts(SentenceEncoder):
             self.networks = build_networks(self.size, len(self.vocabulary))
         self._objective = _Objective(self.networks, triples, self.vocabulary)
         # Starting from the words' frequencies saves the first steps for something better.
-        predicted = torch.cat([sentence[1:] for sentence in self._objective.sentences])
-        frequency = predicted.bincount(minlength=len(self.vocabulary)) + 1.0
         for network in self.networks:
-            network.output.bias.data.copy_((frequency / frequency.sum()).log())
+            network.output.bias.data.copy_(self._objective.frequencies.log())
         self._expand_vocabulary()
         return self._objective.to(device)
 
@@ -166,6 +164,7 @@ class SkipThoughts(SentenceEncoder):
         *,
         batch_size: int = 128,
         learning_rate: float = 0.001,
+        sampled_softmax: bool = False,
         checkpoint: str | Path | None = None,
         score: Callable[[], Mapping[str, float]] | None = None,
         progress: bool = True,
@@ -173,6 +172,8 @@ class SkipThoughts(SentenceEncoder):
         """Train with Adam, and return a row of figures for each epoch, with those of ``score()``.
 
         If the ``checkpoint`` file exists, training goes on from it as if it had never stopped.
+        With ``sampled_softmax`` a word competes only with the other words of its batch. That is
+        several times as fast on real text, and the training ``loss`` is then below the true one.
         """
         objective = self._objective
         if objective is None:
@@ -180,6 +181,9 @@ class SkipThoughts(SentenceEncoder):
 
         if checkpoint is not None and Path(checkpoint).exists():
             objective = self._objective_of(Path(checkpoint), objective)
+
+        objective.sampled = sampled_softmax
+        identity = {"model": KIND, **asdict(self.size), "text": objective.fingerprint}
 
         def expand_and_score() -> Mapping[str, float]:
             self._expand_vocabulary()
@@ -192,7 +196,7 @@ class SkipThoughts(SentenceEncoder):
                 Schedule(epochs, batch_size, learning_rate, self.seed, clip=10.0),
                 score=expand_and_score,
                 checkpoint=None if checkpoint is None else Path(checkpoint),
-                identity={"model": KIND, **asdict(self.size), "text": objective.fingerprint},
+                identity={**identity, "sampled_softmax": sampled_softmax},
                 progress=progress,
             )
         return self.history
@@ -318,19 +322,26 @@ def build_networks(size: SkipThoughtsSize, words: int) -> Any:
 class _Objective(nn.Module):
     """The loss of the triples with given numbers, for each predicted word and each network."""
 
+    frequencies: Tensor
+    sampled = False
+
     def __init__(self, networks: nn.ModuleList, triples: Triples, vocabulary: Vocabulary) -> None:
         super().__init__()
         self.networks = networks
         self.rows = triples.rows
         self.sentences = [numbered(words, vocabulary) for words in triples.sentences]
+        predicted = torch.cat([sentence[1:] for sentence in self.sentences])
+        counts = predicted.bincount(minlength=len(vocabulary)) + 1.0
+        self.register_buffer("frequencies", counts / counts.sum(), persistent=False)
         digest = hashlib.sha256(self.rows.tobytes() + ascii(vocabulary.words).encode())
         digest.update(torch.cat(self.sentences).numpy().tobytes())
         self.fingerprint = digest.hexdigest()[:16]
 
     def total(self, batch: np.ndarray) -> tuple[Tensor, int]:
         before, middle, after = ([self.sentences[i] for i in rows] for rows in self.rows[batch].T)
-        losses = torch.stack([network(before, middle, after) for network in self.networks])
-        return losses.mean(), sum(len(sentence) - 1 for sentence in before + after)
+        frequencies = self.frequencies if self.sampled else None
+        losses = [network(before, middle, after, frequencies) for network in self.networks]
+        return torch.stack(losses).mean(), sum(len(sentence) - 1 for sentence in before + after)
 
     def forward(self, batch: np.ndarray) -> Tensor:
         loss, words = self.total(batch)

@@ -40,7 +40,7 @@ class ConditionalGRU(nn.Module):
 
 
 class SkipNetwork(nn.Module):
-    """One encoder of ``dim`` numbers, split between two directions if ``two_way``.
+    """One encoder of ``dim`` units, split between two directions if ``two_way``.
 
     The two decoders share the word vectors with it, and one output layer with each other.
     """
@@ -65,22 +65,43 @@ class SkipNetwork(nn.Module):
     think = encode_batch  # its released name
 
     def surprise(
-        self, decoder: ConditionalGRU, thoughts: Tensor, sentences: Sequence[Tensor]
+        self,
+        decoder: ConditionalGRU,
+        thoughts: Tensor,
+        sentences: Sequence[Tensor],
+        frequencies: Tensor | None = None,
     ) -> Tensor:
-        """Return the sum of -log p(word), each sentence opening and closing with its end mark."""
+        """Return the sum of -log p(word), each sentence opening and closing with its end mark.
+
+        Given the words' ``frequencies``, the softmax runs over the words of these sentences only.
+        Each score is lowered by the log of its word's chance to be among them, so that the full
+        softmax is still what is learned.
+        """
         pairs = [torch.stack([sentence[:-1], sentence[1:]], dim=1) for sentence in sentences]
         packed = _packed(pairs, thoughts.device)
         previous, wanted = packed.data.unbind(1)
         states = decoder(packed._replace(data=self.embedding(previous)), thoughts)
-        return nn.functional.cross_entropy(self.output(states), wanted, reduction="sum")
+        weight: Tensor = self.output.weight
+        bias: Tensor = self.output.bias
+        if frequencies is not None:
+            present, wanted = wanted.unique(return_inverse=True)
+            chance = 1 - (1 - frequencies[present]) ** len(wanted)
+            weight = weight.index_select(0, present)
+            bias = bias[present] - chance.log().to(bias)
+        scores = nn.functional.linear(states, weight, bias)
+        return nn.functional.cross_entropy(scores, wanted, reduction="sum")
 
     def forward(
-        self, before: Sequence[Tensor], middle: Sequence[Tensor], after: Sequence[Tensor]
+        self,
+        before: Sequence[Tensor],
+        middle: Sequence[Tensor],
+        after: Sequence[Tensor],
+        frequencies: Tensor | None = None,
     ) -> Tensor:
         """Return the surprise at both neighbours. All sentences have an end mark at each end."""
         thoughts = self.encode_batch([sentence[1:-1] for sentence in middle], self.embedding.weight)
-        earlier = self.surprise(self.before, thoughts, before)
-        return earlier + self.surprise(self.after, thoughts, after)
+        earlier = self.surprise(self.before, thoughts, before, frequencies)
+        return earlier + self.surprise(self.after, thoughts, after, frequencies)
 
 
 def _packed(sentences: Sequence[Tensor], device: torch.device) -> PackedSequence:

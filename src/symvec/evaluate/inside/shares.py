@@ -14,7 +14,7 @@ from symvec.evaluate.correlation import interval, resamples
 class Share:
     """What a probe got ``right`` in each sentence, and the ``total`` that it could have got.
 
-    One share less another, on the same sentences, is a share too, with a paired interval.
+    One share minus another, on the same sentences, is a share too, with a paired interval.
 
     >>> total = np.array([4, 4])
     >>> probe, baseline = Share(np.array([3, 4]), total), Share(np.array([1, 2]), total)

@@ -23,7 +23,7 @@ def tag_probe(
     """Return a scikit-learn classifier's accuracy on the words' tags, and on a control task.
 
     The control task gives each word, whatever its case and its context, one tag drawn at random
-    from those of the training set. It can only be memorised. The first share less the second is
+    from those of the training set. It can only be memorised. The first share minus the second is
     the probe's selectivity. States are one ``(words, dim)`` array a sentence.
 
     >>> from sklearn.linear_model import RidgeClassifier

@@ -7,11 +7,10 @@ import numpy as np
 
 from symvec import evaluate
 from symvec.encoders.frames.encoder import FramesEncoder
-from symvec.encoders.frames.settings import FrameSettings
+from symvec.encoders.frames.settings import FrameSettings, Role
 from symvec.encoders.loading import load
 from symvec.evaluate.encoding import Encode, remembering
-from symvec.experiments.scoring import development_pairs, record
-from symvec.io import datasets
+from symvec.experiments.scoring import development_scores, record
 
 STRUCTURES = (0, 0.05, 0.1, 0.2, 0.3, 0.45, 0.7, 1, 2)
 
@@ -31,21 +30,23 @@ def with_structure(encoder: FramesEncoder, encode: Encode, structure: float) -> 
 
 
 def _figures(encode: Encode) -> dict[str, float]:
-    sets = development_pairs() | {"sick": datasets.sick("train") + datasets.sick("trial")}
-    found = {name: evaluate.similarity(encode, pairs).spearman for name, pairs in sets.items()}
-    sick = found.pop("sick")
     return {
-        "sts": float(np.mean(list(found.values()))),
-        "sick": sick,
+        **development_scores(encode),
         "paws": evaluate.paws(encode, "dev").value,
         "constructions": evaluate.role_probe(encode, "constructions")["all"],
     }
 
 
+def _unreversed(roles: dict[str, Role]) -> dict[str, Role]:
+    return {name: role._replace(reversal=0) for name, role in roles.items()}
+
+
 def run(work: Path) -> None:
     """Build the vector up part by part."""
     settings = FrameSettings()
-    encoder = FramesEncoder(replace(settings, contrast=0))
+    unopposed = {name: role._replace(like=None) for name, role in settings.roles.items()}
+    encoder = FramesEncoder(replace(settings, contrast=0, roles=_unreversed(unopposed)))
+    opposed = FramesEncoder(replace(settings, contrast=0, roles=_unreversed(settings.roles)))
     plain = remembering(encoder.encode)
     rows = {
         "untrained mean": _figures(load("mean").encode),
@@ -53,6 +54,8 @@ def run(work: Path) -> None:
         "+ negation": _figures(rescaled(encoder, plain, roles=0, facts=0)),
         "+ roles": _figures(rescaled(encoder, plain, facts=0)),
         "+ facts": _figures(plain),
+        "+ opposed roles": _figures(opposed.encode),
+        "+ reversals": _figures(FramesEncoder(replace(settings, contrast=0)).encode),
         "+ mismatches": _figures(FramesEncoder(settings).encode),
     }
     data = "STS 2012 and 2013; SICK train and trial; PAWS dev; the probe of constructions"

@@ -2,6 +2,7 @@
 
 import random
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,11 @@ import numpy as np
 from symvec import syntax
 from symvec.core import DependencyTree
 from symvec.encoders.frames.encoder import FramesEncoder
-from symvec.encoders.frames.fillers import is_spoken
+from symvec.encoders.frames.reading import UNKNOWN
 from symvec.encoders.loading import load
 from symvec.experiments.scoring import record
 from symvec.io import datasets
+from symvec.syntax.normalising import is_spoken
 
 SHORT = 12  # words
 SHORT_SENTENCES = 200
@@ -35,22 +37,35 @@ def _sample(texts: list[str]) -> list[DependencyTree]:
     return chosen
 
 
-def _read(encoder: FramesEncoder, tree: DependencyTree) -> tuple[int, int, int, int, float]:
-    """Return the words, the facts encoded, those read, those read rightly, and the seconds."""
+def _read(encoder: FramesEncoder, tree: DependencyTree) -> tuple[float, ...]:
+    """Count words, facts encoded, read, right, with an unknown word; warnings; and seconds."""
     vector = encoder.encode(tree)
     began = time.process_time()
-    found = set(encoder.describe(vector))
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        found = set(encoder.describe(vector))
     seconds = time.process_time() - began
     wanted = set(syntax.facts(tree))
-    return _length(tree), len(wanted), len(found), len(wanted & found), seconds
+    unknown = sum(UNKNOWN in fact for fact in found)
+    return (
+        _length(tree),
+        len(wanted),
+        len(found),
+        len(wanted & found),
+        unknown,
+        len(caught),
+        seconds,
+    )
 
 
 def _summary(rows: np.ndarray, low: int, high: int) -> dict[str, float]:
-    words, wanted, found, right, seconds = rows[(low <= rows[:, 0]) & (rows[:, 0] <= high)].T
+    chosen = rows[(low <= rows[:, 0]) & (rows[:, 0] <= high)]
+    words, wanted, found, right, unknown, warned, seconds = chosen.T
     return {
         "sentences": len(words),
         "words": words.mean(),
         "f1": 2 * right.sum() / (wanted.sum() + found.sum()),
+        "precision_of_whole_facts": right.sum() / max(found.sum() - unknown.sum(), 1),
+        "warned": warned.mean(),
         "mean_seconds": seconds.mean(),
         "most_seconds": seconds.max(),
     }
@@ -74,5 +89,5 @@ def run(work: Path) -> None:
             "short": _summary(rows, 0, SHORT),
             "by_length": [_summary(rows, *band) for band in bands],
         }
-    protocol = "micro F1 of describe(vector) against syntax.facts(tree); words matched exactly"
+    protocol = "micro F1 of describe(vector) against syntax.facts(tree); a fact with ? is wrong"
     record("frames-reading", {"protocol": protocol, "short": SHORT}, results)

@@ -4,6 +4,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.preprocessing import normalize
+
 from symvec import evaluate
 from symvec.encoders.loading import load
 from symvec.evaluate.encoding import Encode, remembering
@@ -27,21 +31,40 @@ def _figures(encode: Encode) -> dict[str, Any]:
     }
 
 
+def _unseen(encode: Encode) -> dict[str, Any]:
+    """Score the sets that played no part in the design of ``frames``."""
+    captions = {name: score[:3] for name, score in evaluate.sugarcrepe(encode).items()}
+    return {"sugarcrepe": captions, "semantoneg": evaluate.semantoneg(encode)[:3]}
+
+
+def _bigram_cosines(pairs: list[tuple[str, str]]) -> np.ndarray:
+    """A control that knows the order of neighbouring words, and no grammar."""
+    counts = CountVectorizer(ngram_range=(2, 2), token_pattern=r"\w+")
+    rows = normalize(counts.fit_transform(text for pair in pairs for text in pair))
+    return np.ravel(rows[::2].multiply(rows[1::2]).sum(axis=1))
+
+
 def run(work: Path) -> None:
     """Score them all from raw text."""
     minilm = remembering(transformer())
-    scores = {name: _figures(load(name).encode) for name in ("mean", "tree-dep", "roles")}
-    scores["minilm"] = _figures(minilm)
+    encoders = {name: load(name).encode for name in ("mean", "tree-dep", "roles")}
+    scores = {}
+    for name, encode in {**encoders, "minilm": minilm}.items():
+        scores[name] = _figures(encode) | _unseen(encode)
     curves = {}
+    bigrams = evaluate.Pairwise(_bigram_cosines)
+    controls: dict[str, Any] = {"bag of bigrams": {"paws": evaluate.paws(bigrams)[:3]}}
     for name, base in (("frames", None), ("frames+minilm", minilm)):
         encoder = load("frames", base=base)
         encode = remembering(encoder.encode)
-        scores[name] = _figures(encode)
+        scores[name] = _figures(encode) | _unseen(encode)
         curves[name] = [_figures(with_structure(encoder, encode, value)) for value in STRUCTURES]
+        unstructured = _unseen(with_structure(encoder, encode, 0))
+        controls[f"{name}, structure=0"] = curves[name][0] | unstructured
     settings = {
         **asdict(encoder.settings),
         "base": MINILM,
         "parser": parser_id("compact"),
         "structures": STRUCTURES,
     }
-    record("frames", settings, {"scores": scores, "curves": curves}, None)
+    record("frames", settings, {"scores": scores, "controls": controls, "curves": curves}, None)

@@ -1,4 +1,4 @@
-"""The candidates that see no order: bags of words, whole or squeezed, and sums of word vectors."""
+"""The candidates that see no order: bags of words, whole or compressed, and sums of vectors."""
 
 import functools
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from symvec import compose, words
 from symvec.core import Vocabulary, tokenize, unit
 from symvec.evaluate.probes import KINDS
-from symvec.experiments.scorecard.exam import Candidate, Exam, Scores, Trees
+from symvec.experiments.scorecard.exam import Candidate, Exam, Scores
 from symvec.io import datasets
 from symvec.io.subwords import subword_table
 
@@ -46,46 +46,33 @@ def _bag(exam: Exam) -> words.BagOfWords:
     return words.BagOfWords(Vocabulary([*exam.asked, *common]), unknown="skip")
 
 
-def _sentences(trees: Trees) -> list[list[str]]:
-    return [tree.words for tree in trees]
-
-
 def bag_of_words(exam: Exam) -> Candidate:
     """The counts themselves."""
     bag = _bag(exam)
     return Candidate(
-        encode=lambda trees: bag.encode(_sentences(trees)).toarray(),
+        encode=lambda trees: bag.encode(tree.words for tree in trees).toarray(),
         decode=functools.partial(_counts, exam),
         probed=False,
     )
 
 
-def _squeezed(exam: Exam, model: Any, **training: float) -> Candidate:
+def compressed(exam: Exam, method: Any, **training: float) -> Candidate:
+    """The counts, compressed by PCA or by an autoencoder."""
     bag = _bag(exam)
+    model = method(DIM)
     model.fit(bag.encode(_corpus(exam)), **training)
     return Candidate(
-        encode=lambda trees: model.encode(bag.encode(_sentences(trees))),
+        encode=lambda trees: model.encode(bag.encode(tree.words for tree in trees)),
         decode=lambda vectors: _counts(exam, model.decode(vectors)),
     )
 
 
-def pca(exam: Exam) -> Candidate:
-    """The counts' principal components."""
-    return _squeezed(exam, words.PCA(DIM))
-
-
-def autoencoder(exam: Exam) -> Candidate:
-    """An autoencoder of the counts."""
-    return _squeezed(exam, words.Autoencoder(DIM), epochs=2, batch_size=128, rate=0.003)
-
-
-def random_projection(exam: Exam, dim: int = DIM) -> Candidate:
+def random_projection(exam: Exam) -> Candidate:
     """A random projection of the counts."""
-    model = words.RandomProjection(dim)
+    model = words.RandomProjection(DIM)
     return Candidate(
-        encode=lambda trees: model.encode(_sentences(trees)),
+        encode=lambda trees: model.encode(tree.words for tree in trees),
         decode=lambda vectors: _counts(exam, model.decode(vectors, exam.asked)),
-        probed=dim == DIM,
     )
 
 

@@ -1,7 +1,5 @@
 """The scorecard's questions, and how a candidate is marked on them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property

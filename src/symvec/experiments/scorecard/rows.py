@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from symvec import words
 from symvec.experiments.scorecard import bags, designed, trained
 from symvec.experiments.scorecard.exam import Candidate, Exam
 from symvec.experiments.scoring import record
@@ -14,11 +15,14 @@ from symvec.io.atomic import replacing
 
 CANDIDATES: dict[str, Callable[[Exam], Candidate]] = {
     "bag of words": bags.bag_of_words,
-    "PCA": bags.pca,
-    "autoencoder": bags.autoencoder,
+    "PCA": partial(bags.compressed, method=words.PCA),
+    "autoencoder": partial(
+        bags.compressed, method=words.Autoencoder, epochs=2, batch_size=128, rate=0.003
+    ),
     "random projection": bags.random_projection,
     "summed word2vec": bags.summed_word2vec,
     "summed pretrained": bags.summed_pretrained,
+    "mean": partial(trained.shipped, name="mean"),
     "additive": designed.additive,
     "lexical functions": designed.lexical_functions,
     "HRR": designed.holographic,
@@ -26,11 +30,11 @@ CANDIDATES: dict[str, Callable[[Exam], Candidate]] = {
     "LSTM": trained.lstm,
     "recursive": trained.recursive,
     "matrix-vector": trained.matrix_vector,
+    "tensor": partial(trained.recursive, dim=trained.SMALL_DIM, tensor=True),
     "Tree-LSTM": partial(trained.shipped, name="tree-dep"),
     "MiniLM": trained.minilm,
     "frames": partial(trained.shipped, name="frames"),
     "recursive, 64": partial(trained.recursive, dim=trained.SMALL_DIM),
-    "random projection, 4,096": partial(bags.random_projection, dim=4096),
     "additive, 4,096": partial(designed.additive, dim=4096),
     "HRR, 4,096": partial(designed.holographic, dim=4096),
     "distributed tree, 4,096": partial(designed.distributed_tree, dim=4096),

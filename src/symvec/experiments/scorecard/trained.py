@@ -19,10 +19,8 @@ from symvec.io import datasets
 PHRASES = 8000
 BATCH_SIZE = 80
 WORD_LENGTH = 4  # of the vectors that the networks read
-SMALL_DIM = 64  # of the matrix-vector network, which keeps a matrix at every node
+SMALL_DIM = 64  # of the matrix-vector and tensor networks, whose cost grows as its cube
 OWN_MATRICES = 300  # the commonest words have a matrix each, and the rest share one
-
-Reader = Callable[[Any, Sequence[Any]], Tensor]
 
 
 def _last_states(network: nn.LSTM, trees: Sequence[Any]) -> Tensor:
@@ -39,6 +37,19 @@ def _leaves(trees: Sequence[Any], dim: int) -> Tensor:
 
 def _roots(network: neural.RecursiveNetwork, trees: Sequence[Any]) -> Tensor:
     return network.encode([binarize(tree) for tree in trees], _leaves(trees, network.dim))
+
+
+class _TensorNetwork(neural.RecursiveNetwork):
+    """The recursive neural tensor network, as the chapter on recursive networks builds it."""
+
+    def __init__(self, dim: int) -> None:
+        super().__init__(dim)
+        self.tensor = nn.Parameter(torch.zeros(dim, 2 * dim, 2 * dim))
+
+    def join(self, u: Tensor, v: Tensor) -> Tensor:
+        z = torch.cat([u, v], dim=-1)
+        products = torch.einsum("ni,kij,nj->nk", z, self.tensor, z)
+        return torch.tanh(products / self.dim + self.layer(z))
 
 
 class _WithMatrices(nn.Module):
@@ -69,7 +80,7 @@ def _polar_phrases() -> list[BinaryTree]:
 
 
 def _train_on_sentiment(
-    read: Reader, network: nn.Module, dim: int
+    read: Callable[[Any, Sequence[Any]], Tensor], network: nn.Module, dim: int
 ) -> Callable[[Trees], np.ndarray]:
     """Train for one pass to tell praise from blame, and return the frozen network's encoder."""
     phrases = _polar_phrases()
@@ -96,12 +107,11 @@ def lstm(exam: Exam) -> Candidate:
     return Candidate(_train_on_sentiment(_last_states, nn.LSTM(DIM, DIM), DIM))
 
 
-def recursive(exam: Exam, dim: int = DIM) -> Candidate:
-    """The root of a plain recursive network."""
+def recursive(exam: Exam, dim: int = DIM, tensor: bool = False) -> Candidate:
+    """The root of a plain recursive network, or of a tensor network."""
     torch.manual_seed(0)
-    return Candidate(
-        _train_on_sentiment(_roots, neural.RecursiveNetwork(dim), dim), reads_trees=True
-    )
+    network = _TensorNetwork(dim) if tensor else neural.RecursiveNetwork(dim)
+    return Candidate(_train_on_sentiment(_roots, network, dim), reads_trees=True)
 
 
 def matrix_vector(exam: Exam) -> Candidate:
@@ -114,8 +124,8 @@ def matrix_vector(exam: Exam) -> Candidate:
 
 
 def shipped(exam: Exam, name: str) -> Candidate:
-    """One of the package's own encoders that read a tree."""
-    return Candidate(load(name).encode, reads_trees=True)
+    """One of the package's own encoders."""
+    return Candidate(load(name).encode, reads_trees=name != "mean")
 
 
 def minilm(exam: Exam) -> Candidate:

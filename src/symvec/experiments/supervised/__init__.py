@@ -1,1 +1,1 @@
-"""The two experiments of Tai et al. (2015), each beside a sequential LSTM of the same size."""
+"""The two experiments of Tai et al. (2015), each beside an LSTM and a bidirectional LSTM."""

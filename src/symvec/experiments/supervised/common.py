@@ -1,4 +1,4 @@
-"""What both experiments use: word vectors, the sequential control, and three seeds of each."""
+"""What both experiments use: word vectors, the sequential controls, and three seeds of each."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ from symvec.neural.trainer import Schedule, fit
 
 HIDDEN = 150
 SEEDS = (0, 1, 2)
-NETWORKS = ("tree", "lstm")
+NETWORKS = ("tree", "lstm", "bilstm")
 
 
 def word_vectors(words: Sequence[str]) -> Tensor:
@@ -31,14 +31,18 @@ def word_vectors(words: Sequence[str]) -> Tensor:
 
 
 def last_states(lstm: TreeLSTM, x: Tensor, spans: Tensor) -> Tensor:
-    """Read each span of ``x`` (its start and its length) from left to right.
+    """Read each span of ``x`` (its start and its length) in each of the layer's directions.
 
     On chains the layer is exactly an LSTM. Unlike torch's, its weights start as the tree's do.
     """
     places = np.concatenate([np.arange(start, start + length) for start, length in spans.tolist()])
     chains = Forest([*range(1, length), -1] for length in spans[:, 1].tolist()).to(x.device)
     h, _ = lstm(x.index_select(0, torch.from_numpy(places).to(x.device)), chains)
-    return h.index_select(0, chains.roots)
+    last = h.index_select(0, chains.roots)
+    if not lstm.bidirectional:
+        return last
+    first = h.index_select(0, chains.roots + 1 - spans[:, 1].to(x.device))
+    return torch.cat([last[:, : lstm.hidden_size], first[:, lstm.hidden_size :]], dim=1)
 
 
 def compare(

@@ -24,6 +24,7 @@ from symvec.syntax.parsing import parser_id
 SCHEDULE = Schedule(epochs=6, batch_size=25, learning_rate=0.003, anneal=True)
 COMPARISON = 50  # units in the layer that compares the two sentences
 DROPOUT = 0.3
+EACH_WAY = 85  # the BiLSTM's units in each direction, which give it as many weights as the tree
 
 
 class Pairs(NamedTuple):
@@ -34,7 +35,7 @@ class Pairs(NamedTuple):
 
 
 class PairScorer(nn.Module):
-    """One network reads both sentences, and a small one turns their states into five chances."""
+    """One network reads both sentences, and a small one turns their states into a rating."""
 
     def __init__(
         self,
@@ -52,9 +53,13 @@ class PairScorer(nn.Module):
         self.count = len(pairs)
         self.sizes = None  # batches are drawn at random, not by length
         self.is_tree = network == "tree"
-        self.cell = TreeLSTM(self.vectors.shape[1], HIDDEN, arity=None if self.is_tree else 1)
+        both = network == "bilstm"
+        hidden = EACH_WAY if both else HIDDEN
+        arity = None if self.is_tree else 1
+        self.cell = TreeLSTM(self.vectors.shape[1], hidden, arity=arity, bidirectional=both)
+        width = 2 * hidden if both else hidden
         self.head = nn.Sequential(
-            nn.Linear(2 * HIDDEN, COMPARISON), nn.Sigmoid(), nn.Linear(COMPARISON, 5)
+            nn.Linear(2 * width, COMPARISON), nn.Sigmoid(), nn.Linear(COMPARISON, 5)
         )
 
     def prepare(self, pairs: Sequence[Pair]) -> Pairs:
@@ -66,7 +71,7 @@ class PairScorer(nn.Module):
         trees = [tree for pair in pairs for tree in pair]
         rows = torch.tensor([self.rows[word] for tree in trees for word in tree.words])
         distinct, places = rows.unique(return_inverse=True)
-        # A word loses the same numbers wherever it stands, so that it still matches itself.
+        # A word loses the same dimensions wherever it stands, so that it still matches itself.
         x = F.dropout(self.vectors[distinct], DROPOUT, self.training)[places]
         if not self.is_tree:
             lengths = torch.tensor([len(tree.words) for tree in trees])
@@ -99,12 +104,13 @@ class PairScorer(nn.Module):
 
 
 def run(work: Path) -> None:
-    """Train both networks from three seeds, and record them."""
+    """Train each network from three seeds, and record them."""
     train, trial, test = map(datasets.sick, ("train", "trial", "test"))
     texts = sorted({text for pair in train + trial + test for text in (pair.first, pair.second)})
     trees = dict(zip(texts, syntax.parse(texts), strict=True))
     settings = {
         "hidden": HIDDEN,
+        "each_way": EACH_WAY,
         "comparison": COMPARISON,
         "dropout": DROPOUT,
         "parser": parser_id("compact"),

@@ -20,6 +20,7 @@ from symvec.neural.trainer import Schedule
 
 SCHEDULE = Schedule(epochs=5, batch_size=32, learning_rate=0.003, anneal=True)
 DROPOUT = 0.2
+EACH_WAY = 140  # the BiLSTM's units in each direction, which give it as many weights as the tree
 LEARNED = 16  # numbers that each training word learns, beside its frozen vector
 GAIN = 10  # on those numbers, so that a rare word learns enough from its few steps
 FORGOTTEN = 0.25  # the share of words that go without those numbers, as unseen words must
@@ -54,7 +55,7 @@ def _spans(tree: BinaryTree) -> Tensor:
 
 
 class NodeClassifier(nn.Module):
-    """A binary Tree-LSTM (``"tree"``) or an LSTM (``"lstm"``), and a linear layer on its states."""
+    """A binary Tree-LSTM (``"tree"``), an ``"lstm"`` or a ``"bilstm"``, under a linear layer."""
 
     def __init__(self, trees: Sequence[Tree], device: torch.device, network: str = "tree") -> None:
         super().__init__()
@@ -67,8 +68,10 @@ class NodeClassifier(nn.Module):
         self.learned = nn.Parameter(torch.zeros(len(words) + 1, LEARNED))
         self.narrow = nn.Linear(self.train_set.vectors.shape[1] + LEARNED, INPUT)
         self.is_tree = network == "tree"
-        self.cell = TreeLSTM(INPUT, HIDDEN, arity=2 if self.is_tree else 1)
-        self.output = nn.Linear(HIDDEN, 5)
+        both = network == "bilstm"
+        hidden = EACH_WAY if both else HIDDEN
+        self.cell = TreeLSTM(INPUT, hidden, arity=2 if self.is_tree else 1, bidirectional=both)
+        self.output = nn.Linear(2 * hidden if both else hidden, 5)
 
     def prepare(self, trees: Sequence[Tree]) -> Treebank:
         """Number the words of some trees, and look each one up once."""
@@ -134,10 +137,11 @@ def _roots(batch: Sequence[Example]) -> Tensor:
 
 
 def run(work: Path) -> None:
-    """Train both networks from three seeds, and record them."""
+    """Train each network from three seeds, and record them."""
     train, development, test = map(datasets.sst, ("train", "dev", "test"))
     settings = {
         "hidden": HIDDEN,
+        "each_way": EACH_WAY,
         "input": INPUT,
         "dropout": DROPOUT,
         "learned": LEARNED,

@@ -77,16 +77,17 @@ class Files:
 
 @dataclass(frozen=True)
 class Archive:
-    """Files in the folder ``inside`` of a tar archive. Only those asked for are unpacked."""
+    """Files in the folder ``inside`` of a zip or tar archive. Only those asked for are unpacked."""
 
     url: str
-    sha256: str
+    sha256: str | None
     inside: str
 
     def fetch(self, files: Checksums, folder: Path) -> None:
         import pooch
 
-        unpack = pooch.Untar([f"{self.inside}/{name}" for name in files], "unpacked")
+        unpacker = pooch.Unzip if self.url.endswith(".zip") else pooch.Untar
+        unpack = unpacker([f"{self.inside}/{name}" for name in files], "unpacked")
         download(self.url, folder / "archive", self.sha256, unpack=unpack)
         for name in files:
             (folder / "unpacked" / self.inside / name).rename(folder / name)

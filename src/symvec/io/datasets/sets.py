@@ -1,8 +1,11 @@
 """One function for each public data set."""
 
+import csv
 import functools
+import json
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from symvec.core.checks import check_choice
 from symvec.core.trees import DependencyTree, Tree
@@ -12,22 +15,39 @@ from symvec.io.datasets import catalog
 from symvec.io.datasets.sources import DataUnavailable, locate
 from symvec.io.gcide import gcide_entries
 from symvec.io.records import Entry, Pair
-from symvec.io.text import iter_lines, read_lines
+from symvec.io.text import iter_lines
 from symvec.io.wordnet import PARTS, Synset, synsets, tag_counts
 
 _SPLITS = ("train", "dev", "test")
-_NAMES = ("wordnet", "gcide", "ewt", "sst", "sick", "sts", "sts3k", "paws")
+_NAMES = (
+    *("wordnet", "gcide", "ewt", "sst", "sick", "sts", "sts3k", "paws"),
+    *("sugarcrepe", "semantoneg", "counterfactual-nli", "propbank", "novels"),
+)
+_ENTAILMENT = {"entailment": 1.0, "neutral": 0.5, "contradiction": 0.0}
 _STS3K_ROWS = {
     "ordinary": "STS3k_non_adv_indices.txt",
     "adversarial": "STS3k_adv_noneg_indices.txt",
 }
 
 
+class Choice(NamedTuple):
+    """A text, its paraphrase, and foils that look like it but mean something else."""
+
+    text: str
+    right: str
+    wrong: list[str]
+
+
+def _lines(path: Path) -> list[str]:
+    return list(iter_lines(path, "utf-8"))
+
+
 def folder(name: str) -> Path:
     """Return the folder of a data set's files, fetching them if need be.
 
-    The names are ``wordnet``, ``gcide``, ``ewt``, ``sst``, ``sick``, ``sts3k``, ``paws`` and
-    ``sts``. The last has a folder for each year; all are fetched, and that of 2014 is returned.
+    The names are ``wordnet``, ``gcide``, ``ewt``, ``sst``, ``sick``, ``sts3k``, ``paws``,
+    ``sugarcrepe``, ``semantoneg``, ``counterfactual-nli``, ``propbank``, ``novels`` and ``sts``.
+    The last has a folder for each year; all are fetched, and that of 2014 is returned.
 
     >>> (folder("wordnet") / "data.noun").is_file()
     True
@@ -35,7 +55,7 @@ def folder(name: str) -> Path:
     check_choice(_NAMES, name=name)
     if name == "sts":
         return {year: locate(source) for year, source in catalog.STS.items()}[2014]
-    return locate(getattr(catalog, name.upper()))
+    return locate(getattr(catalog, name.upper().replace("-", "_")))
 
 
 def available(name: str) -> bool:
@@ -53,7 +73,7 @@ def available(name: str) -> bool:
 
 @functools.lru_cache(maxsize=1)
 def _synsets(place: Path) -> list[Synset]:
-    return [s for part in PARTS for s in synsets(iter_lines(place / part), place / part)]
+    return [s for part in PARTS for s in synsets(_lines(place / part), place / part)]
 
 
 def wordnet_synsets() -> list[Synset]:
@@ -128,7 +148,7 @@ def ewt(split: str) -> list[DependencyTree]:
     >>> len(ewt("dev"))  # doctest: +SKIP
     2001
     """
-    return read_conllu(_ewt_file(split))
+    return read_conllu(_ewt_file(split), encoding="utf-8")
 
 
 def ewt_documents(split: str) -> list[list[str]]:
@@ -138,7 +158,7 @@ def ewt_documents(split: str) -> list[list[str]]:
     318
     """
     documents: list[list[str]] = [[]]
-    for line in iter_lines(_ewt_file(split)):
+    for line in _lines(_ewt_file(split)):
         if line.startswith("# newdoc"):
             documents.append([])
         elif line.startswith("# text = "):
@@ -155,7 +175,7 @@ def sst(split: str) -> list[Tree]:
     1101
     """
     check_choice(_SPLITS, split=split)
-    return read_brackets(folder("sst") / f"{split}.txt")
+    return read_brackets(folder("sst") / f"{split}.txt", encoding="utf-8")
 
 
 def sick(split: str) -> list[Pair]:
@@ -168,7 +188,7 @@ def sick(split: str) -> list[Pair]:
     """
     check_choice(("train", "trial", "test"), split=split)
     name = "test_annotated" if split == "test" else split
-    rows = (line.split("\t") for line in read_lines(folder("sick") / f"SICK_{name}.txt")[1:])
+    rows = (line.split("\t") for line in _lines(folder("sick") / f"SICK_{name}.txt")[1:])
     return [Pair(a.strip(), b.strip(), float(score), label) for _, a, b, score, label in rows]
 
 
@@ -184,7 +204,7 @@ def sts(year: int) -> dict[str, list[Pair]]:
     place = locate(catalog.STS[year])
     sets = {}
     for name in catalog.STS[year].files:
-        rows = (line.split("\t") for line in iter_lines(place / name))
+        rows = (line.split("\t") for line in _lines(place / name))
         sets[name.split(".")[0]] = [Pair(a.strip(), b.strip(), float(s)) for s, a, b in rows]
     return sets
 
@@ -201,10 +221,10 @@ def sts3k(part: str) -> list[Pair]:
     check_choice(("all", *_STS3K_ROWS, "pilot"), part=part)
     place = folder("sts3k")
     name = "Fodor_pilot_2022.txt" if part == "pilot" else "STS3k_all.txt"
-    rows = (line.split(";") for line in iter_lines(place / name))
+    rows = (line.split(";") for line in _lines(place / name))
     pairs = [Pair(a.strip(), b.strip(), float(score)) for a, b, score in rows]
     if part in _STS3K_ROWS:
-        return [pairs[int(line)] for line in iter_lines(place / _STS3K_ROWS[part])]
+        return [pairs[int(line)] for line in _lines(place / _STS3K_ROWS[part])]
     return pairs
 
 
@@ -217,6 +237,54 @@ def paws(split: str) -> list[Pair]:
     4000
     """
     check_choice(("dev", "test"), split=split)
-    rows = (line.split("\t") for line in read_lines(folder("paws") / "dev.tsv")[1:])
+    rows = (line.split("\t") for line in _lines(folder("paws") / "dev.tsv")[1:])
     pairs = [Pair(a.strip(), b.strip(), float(score)) for _, a, b, score in rows]
     return pairs[:4000] if split == "dev" else pairs[4000:]
+
+
+def sugarcrepe(split: str) -> dict[str, list[Choice]]:
+    """Return the five parts of SugarCrepe++: captions, each with a paraphrase and a foil.
+
+    The foil swaps or replaces an object, an attribute or a relation. Captions of pictures with
+    even numbers are ``dev``, and the others ``test``.
+
+    >>> list(sugarcrepe("dev"))  # doctest: +SKIP
+    ['swap_obj', 'swap_att', 'replace_rel', 'replace_att', 'replace_obj']
+    """
+    check_choice(("dev", "test"), split=split)
+    place = folder("sugarcrepe")
+    return {
+        part: [
+            Choice(row["caption"], row["caption2"], [row["negative_caption"]])
+            for row in json.loads((place / f"{part}.json").read_bytes())
+            if int(Path(row["filename"]).stem) % 2 == (split == "test")
+        ]
+        for part in ("swap_obj", "swap_att", "replace_rel", "replace_att", "replace_obj")
+    }
+
+
+def semantoneg(split: str) -> list[Choice]:
+    """Return SemAntoNeg's first half (``dev``) or its second (``test``).
+
+    The paraphrase has both an antonym and a negation. Each of the two foils has only one of them.
+
+    >>> semantoneg("dev")[0].wrong  # doctest: +SKIP
+    ["You're not thin.", "You're fat."]
+    """
+    check_choice(("dev", "test"), split=split)
+    rows = map(json.loads, _lines(folder("semantoneg") / "SemAntoNeg_v1.0.json"))
+    choices = [Choice(row["input"], row["sentences"][2], row["sentences"][:2]) for row in rows]
+    return choices[:1576] if split == "dev" else choices[1576:]
+
+
+def counterfactual_nli(split: str) -> list[Pair]:
+    """Return ``train``, ``dev`` or ``test`` pairs of SNLI, with the least edits that relabel them.
+
+    The label is ``ENTAILMENT`` (scored 1), ``NEUTRAL`` (0.5) or ``CONTRADICTION`` (0).
+
+    >>> len(counterfactual_nli("dev"))  # doctest: +SKIP
+    1000
+    """
+    check_choice(_SPLITS, split=split)
+    rows = csv.reader(_lines(folder("counterfactual-nli") / f"{split}.tsv")[1:], delimiter="\t")
+    return [Pair(a.strip(), b.strip(), _ENTAILMENT[label], label.upper()) for a, b, label in rows]

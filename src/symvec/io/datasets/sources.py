@@ -86,7 +86,8 @@ def _install(source: Source, supplier: Supplier, folder: Path) -> None:
     staging.mkdir(parents=True)
     try:
         supplier.fetch(source.files, staging)
-        receipt = _receipt(source, staging)
+        if not (receipt := _receipt(source, staging)):
+            raise OSError("the files that arrived are not the published ones")
         for name in source.files:
             (staging / name).replace(folder / name)
         with replacing(folder / _RECEIPT) as file:

@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -70,12 +70,16 @@ def _hand_typed(line: str, delimiter: str) -> list[str]:
     return [plain or quoted.replace('""', '"') for quoted, plain in cells]
 
 
-def _quoted_rows(lines: Sequence[str], delimiter: str, path: FilePath) -> Iterator[Row]:
-    ended = (line + "\n" for line in lines)
+def _quoted_rows(lines: Iterable[str], delimiter: str, path: FilePath) -> Iterator[Row]:
+    last = ""
+    ended = ((last := line) + "\n" for line in lines)
     reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
-    while (start := reader.line_num + 1) <= len(lines):
+    while True:
+        start = reader.line_num + 1
         try:
             yield Row(start, next(reader))
+        except StopIteration:
+            return
         except csv.Error as error:
             if "field limit" in str(error):
                 limit = f"{csv.field_size_limit():,} characters"
@@ -83,12 +87,16 @@ def _quoted_rows(lines: Sequence[str], delimiter: str, path: FilePath) -> Iterat
                 raise InputError(cause, path, start) from None
             if reader.line_num > start or "end of data" in str(error):
                 raise InputError("a quote opens a cell and is not closed", path, start) from None
-            yield Row(start, _hand_typed(lines[start - 1], delimiter))
+            yield Row(start, _hand_typed(last, delimiter))
 
 
-def split_rows(lines: Sequence[str], delimiter: str, path: FilePath) -> Iterator[Row]:
-    """Yield the rows that have any text, with their cells cleaned."""
-    if delimiter == "\t" and not _tabs_are_quoted(lines):
+def split_rows(
+    lines: Iterable[str], delimiter: str, path: FilePath, sample: Sequence[str] = ()
+) -> Iterator[Row]:
+    """Yield the rows that have any text, cleaned. Given their first few, the lines are streamed."""
+    if not sample:
+        lines = sample = list(lines)
+    if delimiter == "\t" and not _tabs_are_quoted(sample):
         rows: Iterator[Row] = (Row(n, line.split("\t")) for n, line in enumerate(lines, 1))
     else:
         rows = _quoted_rows(lines, delimiter, path)

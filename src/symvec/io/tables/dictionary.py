@@ -12,8 +12,6 @@ from symvec.io.tables.table import Columns, Layout, Table, plain, read_table
 from symvec.io.text import FilePath, option, prose_lines, warn
 from symvec.io.wordnet import is_wordnet, synsets
 
-__all__ = ["read_dictionary"]
-
 _WORD = "word headword words lemma term entry wort begriff stichwort mot terme palabra parola"
 _DEFINITION = (
     "definition definitions def defn gloss glosses meaning meanings description explanation "

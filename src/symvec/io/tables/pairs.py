@@ -11,17 +11,15 @@ from symvec.io.tables.delimited import Row, usual_width
 from symvec.io.tables.table import Columns, Layout, Table, name_words, plain, read_table
 from symvec.io.text import FilePath, excerpt, option, prose_lines, warn
 
-__all__ = ["read_pairs"]
-
 _STEMS = ("sentence", "sent", "text", "s", "word", "w", "phrase", "question", "satz")
-_FIRST = [
+FIRST_NAMES = [
     "first",
     "firstsentence",
     *(s + end for s in _STEMS for end in "1a"),
     "premise",
     "1string",
 ]
-_SECOND = [
+SECOND_NAMES = [
     "second",
     "secondsentence",
     *(s + end for s in _STEMS for end in "2b"),
@@ -73,7 +71,7 @@ def _is_other_header(rows: Sequence[Row], path: FilePath) -> bool:
 
 
 _LAYOUT = Layout(
-    {"first": _FIRST, "second": _SECOND, "score": _SCORE.split()},
+    {"first": FIRST_NAMES, "second": SECOND_NAMES, "score": _SCORE.split()},
     lambda row: row.filled > 2 and _has_number(row),
     _is_other_header,
     other_words=("category", "genre", "dataset"),

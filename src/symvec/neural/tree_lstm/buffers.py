@@ -1,7 +1,8 @@
 """Memory for the engine's large buffers on a CPU, kept from one batch to the next.
 
 Torch does this itself on a GPU. On a CPU it hands large blocks back to the system, and getting
-them again, page by page, takes a seventh of a large batch's time.
+them again, page by page, makes a step 11% to 16% slower (one thread of an AMD EPYC,
+batches of 30 and 256 trees).
 """
 
 import weakref

@@ -27,8 +27,6 @@ from symvec.neural.tree_lstm.mps import safe_writes
 from symvec.neural.tree_lstm.plan import Plan, plain_plan
 from symvec.neural.tree_lstm.products import Products, autocast_type
 
-CACHED_ROWS = 128  # on a CPU the first level is taken this many rows at a time
-
 # Each multiplies a gradient by the function's slope, given the function's output.
 _through_sigmoid = torch.ops.aten.sigmoid_backward.grad_input
 _through_tanh = torch.ops.aten.tanh_backward.grad_input
@@ -78,27 +76,15 @@ def _open_gates(iou: Tensor, u: Tensor) -> None:
         u.tanh_()
 
 
-def _sum_edges(values: Tensor, places: Tensor, plan: Plan, out: Tensor) -> Tensor:
+def _sum_edges(values: Tensor, places: Tensor, out: Tensor) -> Tensor:
     """Add up the edges of each row. ``places`` gives each edge's row in ``out``."""
-    if plan.fan_in == 1:
-        return out.copy_(values)
-    if plan.fan_in == 2:
-        return torch.add(values[0::2], values[1::2], out=out)
     return out.zero_().index_add_(0, places, values)
 
 
-def _steps(plan: Plan, like: Tensor) -> tuple[list[int], list[int]]:
-    """Return the rows and the edges of each step: a level, or a part of the wide first one."""
-    first, *counts = plan.node_counts
-    most = CACHED_ROWS if like.is_cpu else first
-    parts = [min(most, first - start) for start in range(0, first, most)]
-    return parts + counts, [0] * len(parts) + plan.edge_counts[1:]
+def _by_level(counts: list[int], *buffers: Tensor, way: int = 1) -> Iterator[tuple[Tensor, ...]]:
+    """Cut buffers into views: one tuple for each level, from the last if ``way`` is -1.
 
-
-def _by_step(counts: list[int], *buffers: Tensor, way: int = 1) -> Iterator[tuple[Tensor, ...]]:
-    """Cut buffers into views: one tuple for each step, from the last if ``way`` is -1.
-
-    They are cut 32 steps at a time. Python's garbage collector would go over all the views of
+    They are cut 32 levels at a time. Python's garbage collector would go over all the views of
     a very deep tree again and again.
     """
     runs = [counts[start : start + 32] for start in range(0, len(counts), 32)]
@@ -117,7 +103,7 @@ def _start_gates(
     """Return the terms that wait for no child, for all levels at once."""
     first, size = plan.node_counts[0], weights.u_iou.shape[1] // 3
     iou, forget = empty(x, len(plan.nodes), 3 * size), empty(x, len(plan.sources), size)
-    times.affine(iou[: len(x)], x, weights.w_iou, weights.b_iou)
+    times.write(iou[: len(x)], x, weights.w_iou).add_(weights.b_iou)
     iou[len(x) :].copy_(weights.b_iou)
     by_position = forget.view(-1, len(weights.b_f))
     if weights.w_f is None or len(x) == first:
@@ -140,14 +126,11 @@ def _forward(plan: Plan, x: Tensor, weights: _Weights, times: Products) -> tuple
     inner = rows - plan.node_counts[0]
     pooled = child_h.view(-1, width) if plan.ordered else empty(x, inner, size)
 
-    node_counts, edge_counts = _steps(plan, x)
-    pool_counts = [
-        count if read else 0 for count, read in zip(node_counts, edge_counts, strict=True)
-    ]
+    node_counts, edge_counts = plan.node_counts, plan.edge_counts
     for node, edge, (pool,) in zip(
-        _by_step(node_counts, iou, *iou.chunk(3, dim=1), h[:-1], c[:-1], tanh_c),
-        _by_step(edge_counts, plan.sources, plan.places, forget, child_h),
-        _by_step(pool_counts, pooled),
+        _by_level(node_counts, iou, *iou.chunk(3, dim=1), h[:-1], c[:-1], tanh_c),
+        _by_level(edge_counts, plan.sources, plan.places, forget, child_h),
+        _by_level([0, *node_counts[1:]], pooled),
         strict=True,
     ):
         gates, i, o, u, h_j, c_j, tanh_c_j = node
@@ -158,8 +141,8 @@ def _forward(plan: Plan, x: Tensor, weights: _Weights, times: Products) -> tuple
                 times.add(f_k.view(-1, width), pool, weights.u_f)
             else:
                 times.add(f_k, h_k, weights.u_f)
-                _sum_edges(h_k, places, plan, out=pool)
-            _sum_edges(_gather(c, sources).mul_(f_k.sigmoid_()), places, plan, out=c_j)
+                _sum_edges(h_k, places, out=pool)
+            _sum_edges(_gather(c, sources).mul_(f_k.sigmoid_()), places, out=c_j)
             _open_gates(times.add(gates, pool, weights.u_iou), u)
             c_j.addcmul_(i, u)
         else:
@@ -178,10 +161,10 @@ def _backward(
     back_iou, back_f = weights.u_iou.T, weights.u_f.T
     gates = (*kept.iou.chunk(3, dim=1), d_iou, *d_iou.chunk(3, dim=1))
 
-    node_counts, edge_counts = _steps(plan, d_h)
+    node_counts, edge_counts = plan.node_counts, plan.edge_counts
     for node, edge in zip(
-        _by_step(node_counts, *gates, kept.tanh_c, d_h[:-1], d_c[:-1], way=-1),
-        _by_step(edge_counts, plan.sources, plan.places, kept.forget, d_forget, way=-1),
+        _by_level(node_counts, *gates, kept.tanh_c, d_h[:-1], d_c[:-1], way=-1),
+        _by_level(edge_counts, plan.sources, plan.places, kept.forget, d_forget, way=-1),
         strict=True,
     ):
         i, o, u, d_gates, d_i, d_o, d_u, tanh_c_j, d_h_j, d_c_j = node
@@ -224,7 +207,7 @@ def _gradients(
             d_x = times.write(empty(x, *x.shape), d_iou[:first], weights.w_iou.T)
     elif for_x or len(x) > first:
         d_from_x = empty(x, len(d_iou) - first, d_forget.shape[1])
-        _sum_edges(d_forget, plan.targets - first, plan, out=d_from_x)
+        _sum_edges(d_forget, plan.targets - first, out=d_from_x)
         d_w_f = times.outer(x[first:], d_from_x[: len(x) - first])
         if for_x:
             d_x = times.write(empty(x, len(d_iou), x.shape[1]), d_iou, weights.w_iou.T)
@@ -288,7 +271,7 @@ class Sweep(torch.autograd.Function):
         x = x.detach().to(weights.w_iou.dtype if ctx.low else x.dtype)
         with safe_writes(x):
             x = x if weights.w_f is None else _inputs_by_row(x, plan)
-            h, kept = _forward(plan, x, weights, Products(x, ctx.low))
+            h, kept = _forward(plan, x, weights, Products(ctx.low))
         ctx.set_materialize_grads(False)
         ctx.save_for_backward(*tensors, *kept)
         # Detached, they are no views to autograd, which would forbid changing them in place.
@@ -301,7 +284,7 @@ class Sweep(torch.autograd.Function):
     def backward(ctx: Any, d_h: Tensor | None, d_c: Tensor | None = None) -> Any:
         saved = _detached(ctx.saved_tensors)
         weights, kept = _Weights(*saved[:6]), _Kept(*saved[6:])
-        plan, times = ctx.plan, Products(kept.c, ctx.low)
+        plan, times = ctx.plan, Products(ctx.low)
         nodes = plan.nodes if ctx.by_node else None
         with safe_writes(kept.c):
             d_h, d_c = (_start_gradient(given, kept.c, nodes) for given in (d_h, d_c))

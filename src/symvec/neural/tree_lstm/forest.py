@@ -13,8 +13,6 @@ from symvec.core import BinaryTree, DependencyTree, InputError, Tree
 from symvec.neural.tree_lstm.levels import Shape, lay_out, shape_of
 from symvec.neural.tree_lstm.plan import Plan, ordered_plan, plain_plan
 
-__all__ = ["Forest"]
-
 Parents = Sequence[int] | np.ndarray | Tensor
 
 

@@ -8,33 +8,21 @@ from torch.nn import functional as F
 
 from symvec.core import InputError
 from symvec.core.checks import check_count, check_counts
-from symvec.neural.tree_lstm.cells import new_weight
-from symvec.neural.tree_lstm.engine import Sweep
+from symvec.neural.tree_lstm.cells import Cell
 from symvec.neural.tree_lstm.forest import Forest, plan_for
 from symvec.neural.tree_lstm.products import autocast_type
 
-__all__ = ["TreeLSTM"]
 
-
-class _Pass(nn.Module):
-    """One layer in one direction. Its weights are named and shaped as the plain cells' are."""
+class _Pass(Cell):
+    """One layer in one direction."""
 
     def __init__(self, input_size: int, hidden_size: int, arity: int | None, down: bool) -> None:
-        super().__init__()
+        super().__init__(input_size, hidden_size, arity or 1, inner_inputs=True)
         self.arity = arity
         self.down = down
-        width = (arity or 1) * hidden_size
-        self.w_iou = new_weight(input_size, 3 * hidden_size)
-        self.w_f = new_weight(input_size, hidden_size)
-        self.u_iou = new_weight(width, 3 * hidden_size)
-        self.u_f = new_weight(width, width)
-        self.b_iou = nn.Parameter(torch.zeros(3 * hidden_size))
-        self.b_f = nn.Parameter(torch.ones(width))
 
     def forward(self, x: Tensor, forest: Forest) -> tuple[Tensor, Tensor]:
-        plan = plan_for(forest, self.arity, self.down, x.device)
-        weights = (self.w_iou, self.w_f, self.u_iou, self.u_f, self.b_iou, self.b_f)
-        return Sweep.apply(plan, x, *weights)
+        return self.sweep(x, plan_for(forest, self.arity, self.down, x.device))
 
 
 class TreeLSTM(nn.Module):

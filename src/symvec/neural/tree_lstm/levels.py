@@ -15,8 +15,6 @@ import torch
 
 from symvec.core import BinaryTree, DependencyTree, InputError
 
-__all__ = ["Levels", "Shape", "lay_out", "shape_of"]
-
 
 class Shape(NamedTuple):
     """One tree as arrays. Worked out once, it is reused in every epoch."""

@@ -1,4 +1,4 @@
-"""Safe writes on Apple's GPUs.
+"""Safe writes on Apple's GPUs, which macOS 14 needs.
 
 Before macOS 15, several of torch's MPS kernels (``sigmoid_backward`` and ``tanh_backward`` among
 them) silently leave a strided view unwritten. The engine writes into views all the time.

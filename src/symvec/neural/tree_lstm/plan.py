@@ -20,7 +20,6 @@ class Plan(NamedTuple):
     node_counts: list[int]  # rows in each level
     edge_counts: list[int]  # edges that each level reads along
     ordered: bool  # what a row reads is set side by side, and not added up
-    fan_in: int  # edges for each row above the first level; 0 if their number varies
     sources: Tensor  # (edges,) the row that is read; for a missing child, one past the last
     targets: Tensor  # (edges,) the row that reads
     places: Tensor  # (edges,) that row's place within its level
@@ -29,15 +28,15 @@ class Plan(NamedTuple):
 
     def to(self, device: torch.device) -> Plan:
         """Return the plan with its indices on ``device``, moved in one copy."""
-        indices = self[4:]
+        indices = self[3:]
         moved = torch.cat(indices).to(device).split([len(part) for part in indices])
-        return Plan(*self[:4], *moved)
+        return Plan(*self[:3], *moved)
 
 
 def plain_plan(levels: Levels, ordered: bool = False) -> Plan:
     """Read along the edges of ``levels`` as they are."""
     indices = (levels.children, levels.parents, levels.places, levels.nodes, levels.rows)
-    return Plan(levels.node_counts, levels.edge_counts, ordered, 2 * levels.binary, *indices)
+    return Plan(levels.node_counts, levels.edge_counts, ordered, *indices)
 
 
 def ordered_plan(levels: Levels, arity: int) -> Plan:
@@ -52,4 +51,4 @@ def ordered_plan(levels: Levels, arity: int) -> Plan:
     places = targets - np.cumsum([0, *levels.node_counts[:-1]]).repeat(edge_counts)
     edges = map(torch.from_numpy, (sources.ravel(), targets, places))
     indices = [*edges, levels.nodes, levels.rows]
-    return Plan(levels.node_counts, edge_counts, True, arity, *indices)
+    return Plan(levels.node_counts, edge_counts, True, *indices)

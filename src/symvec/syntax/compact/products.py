@@ -20,10 +20,14 @@ Rounded = tuple[np.ndarray, np.ndarray]
 
 @functools.cache
 def int8_is_faster() -> bool:
-    """Try torch's int8 product, which on processors that it has no kernel for is a plain loop."""
+    """Try torch's int8 product. It is private, and on some processors it is a plain loop."""
     floats = np.full((192, 192), LEVELS, np.float32)
-    small = torch.from_numpy(floats.astype(np.int8))
-    exact = np.array_equal(torch._int_mm(small, small).numpy(), floats @ floats)
+    small, sums = torch.tensor(floats, dtype=torch.int8), torch.zeros(192, 192, dtype=torch.int32)
+    try:
+        torch._int_mm(small, small, out=sums)
+    except (AttributeError, TypeError, RuntimeError):
+        return False
+    exact = np.array_equal(sums.numpy(), floats @ floats)
     int8 = min(timeit.Timer(lambda: torch._int_mm(small, small)).repeat(5, 1))
     return exact and int8 < min(timeit.Timer(lambda: floats @ floats).repeat(5, 1))
 

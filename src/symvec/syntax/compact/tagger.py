@@ -30,6 +30,7 @@ class Tagger:
     def __init__(self, path: Path) -> None:
         weights = Weights(path)
         self.tags = weights.symbols("upos")
+        self.penn_tags = weights.symbols("xpos")
         self.words = weights.numbers("word")
         self.letters = weights.numbers("char")
         self.word_table = weights["word_emb.weight"]

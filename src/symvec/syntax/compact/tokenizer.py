@@ -10,14 +10,17 @@ import numpy as np
 from symvec.core.batching import batches_by_length
 from symvec.syntax.compact.layers import LSTM, UNKNOWN, Linear, Packing, Weights, sigmoid
 from symvec.syntax.compact.products import rounded
+from symvec.syntax.normalising import EMOJI
+from symvec.syntax.parser_features import CURRENCY
 
+CITATION = re.compile(r"\[\d{1,3}\]")
 _BATCH_LETTERS = 4000
 _CONTEXT = 6  # letters that the network sees on either side
 _CHUNK = re.compile(r"\S{1,1000}")
 _LETTERS = r"[^\W\d_]+"
 _PLAIN = rf"""(?P<opening>["(])?
     (?: (?P<word>(?:[od]')?{_LETTERS}?(?:-{_LETTERS}?)*?) (?P<clitic>n't|'(?:s|m|d|re|ve|ll))?
-      | (?P<currency>[$£€])? (?P<number>\d+(?:[.,]\d+)*) (?P<percent>%)? )
+      | (?P<currency>-?{CURRENCY})? (?P<number>-?\d+(?:[.,]\d+)*) (?P<unit>%|{CURRENCY})? )
     (?P<closing>[,;:?!")STOP])?"""
 _PLAIN_INSIDE = re.compile(_PLAIN.replace("STOP", ""), re.IGNORECASE | re.VERBOSE)
 _PLAIN_AT_END = re.compile(_PLAIN.replace("STOP", "."), re.IGNORECASE | re.VERBOSE)
@@ -29,12 +32,22 @@ _FUSED = """can+not gon+na wan+na got+ta i+m i+ve you+re they+re that+s what+s t
     do+nt does+nt did+nt is+nt was+nt are+nt have+nt has+nt would+nt could+nt should+nt ai+nt
     out+ta a+lot"""
 _FUSED_AT = {word.replace("+", ""): word.index("+") for word in _FUSED.split()}
+_MINUS = re.compile(r"(?<![\w.,)%-])-(?=\.?\d)")
 _ADDRESS = re.compile(r"""(?:https?://|www\.)[^\s"<>]*[\w/]|(?<![\w.+-])[\w.+-]+@[\w.-]*\w""")
+
+
+def _signs_apart(text: str) -> str:
+    """Put spaces around each emoji, and each mark such as "[4]"."""
+    if "[" in text or not text.isascii():
+        return " ".join(CITATION.sub(r" \g<0> ", EMOJI.sub(r" \g<0> ", text)).split())
+    return text
 
 
 def _by_rule(chunk: str, last: bool) -> list[str] | None:
     """Cut a word or a number from its hyphens, its clitic, its unit and one mark on either side."""
     if chunk.isalpha() and chunk.lower() not in _FUSED_AT:
+        return [chunk]
+    if CITATION.fullmatch(chunk) or EMOJI.fullmatch(chunk):
         return [chunk]
     if not (found := (_PLAIN_AT_END if last else _PLAIN_INSIDE).fullmatch(chunk)):
         return None
@@ -78,6 +91,7 @@ class Tokenizer:
                 for address in _ADDRESS.finditer(chunk):
                     ends[address.start() : address.end()] = False
                     ends[address.end() - 1] = True
+                ends[[minus.start() for minus in _MINUS.finditer(chunk)]] = False
                 ends[-1] = True
                 cuts = [0, *(np.flatnonzero(ends) + 1).tolist()]
                 words[i] = [chunk[start:end] for start, end in pairwise(cuts)]
@@ -87,7 +101,7 @@ class Tokenizer:
         """Return the words of each sentence."""
         ruled: list[list[list[str] | None]] = []
         hard = []
-        for text in sentences:
+        for text in map(_signs_apart, sentences):
             ruled.append([])
             for chunk in _CHUNK.finditer(text):
                 start, end = chunk.span()

@@ -6,40 +6,17 @@ from symvec.syntax.semantics.word_lists import (
     MAGNITUDES,
     ORDERINGS,
     PREPOSITION_ROLES,
+    SWITCHING_VERBS,
     SYMMETRIC_PREPOSITIONS,
 )
 
 _COMPLEX = {*ORDERINGS, *CONVERSES, *PREPOSITION_ROLES, *SYMMETRIC_PREPOSITIONS}
-_HEADLINE = 12  # words
 _PARTS = ("flat", "compound", "amod", "nummod", "det", "poss", "case", "appos", "conj")
-
-
-def missed_verb(graph: Graph) -> None:
-    """ "Boeing sued Airbus", parsed as one long name, has a verb in the middle after all."""
-    if len(graph.words) > _HEADLINE or not {"VERB", "AUX"}.isdisjoint(graph.tags):
-        return
-    nouns = [word for word, tag in enumerate(graph.tags) if tag in ("NOUN", "PROPN", "PRON", "X")]
-    for before, verb, after in zip(nouns, nouns[1:], nouns[2:], strict=False):
-        form = graph.words[verb]
-        is_inflected = form != graph.stems[verb] and not form.endswith("ing")
-        is_noun_of_verb = form in graph.lexicon.events
-        if not is_inflected or is_noun_of_verb or graph.stems[verb] not in graph.lexicon.verbs:
-            continue
-        if before + 1 == verb and graph.markers[after] in ("", "by"):
-            for arc in graph.arcs(*_PARTS, "nmod"):
-                if min(arc.head, arc.dependent) <= verb <= max(arc.head, arc.dependent):
-                    graph.remove(*arc)
-                    if arc.dependent > after and graph.markers[arc.dependent]:
-                        graph.add(verb, "obl", arc.dependent)
-            graph.tags[verb] = "VERB"
-            graph.add(verb, "nsubj", before)
-            graph.add(verb, "obl" if graph.markers[after] else "obj", after)
-            return
 
 
 def letter_as_name(graph: Graph) -> None:
     """In "A merged with B" and "A sued B", the first word is no article: a verb follows it."""
-    for arc in graph.arcs("det"):
+    for arc in graph.arcs("det") if "b" in graph.words or "c" in graph.words else ():
         verb = arc.dependent + 1
         if graph.words[arc.dependent] != "a" or verb > arc.head or graph.find(verb, "nsubj", "cop"):
             continue
@@ -131,24 +108,44 @@ def stranded_preposition(graph: Graph) -> None:
     """In "who was she hired by?", the preposition goes with the question word."""
     for arc in graph.arcs("obl"):
         verb, preposition = arc.head, arc.dependent
-        if graph.tags[preposition] == "ADP":
-            graph.remove(*arc)
-            for label in ("obl", "obj", "nsubj"):
-                fronted = [word for word in graph.find(verb, label) if word < verb]
-                if fronted[label == "nsubj" :] and not graph.markers[fronted[0]]:
-                    graph.relabel(Arc(verb, label, fronted[0]), "obl")
-                    graph.markers[fronted[0]] = graph.words[preposition]
-                    break
+        if graph.tags[preposition] != "ADP":
+            continue
+        for label in ("obl", "obj", "nsubj"):
+            fronted = [word for word in graph.find(verb, label) if word < verb]
+            if fronted[label == "nsubj" :] and not graph.markers[fronted[0]]:
+                graph.remove(*arc)
+                graph.relabel(Arc(verb, label, fronted[0]), "obl")
+                graph.markers[fronted[0]] = graph.words[preposition]
+                break
+
+
+def particle(graph: Graph) -> None:
+    """In "turn on the lamp" and "turn the lamp on", "on" is no preposition: it tells how."""
+    for arc in graph.arcs("obl", "nmod"):
+        verb, word = arc.head, arc.dependent
+        if graph.tags[word] == "ADP":
+            verb = verb if arc.label == "obl" else graph.parents[verb]
+            if verb >= 0 and verb not in graph.find(graph.parents[verb], "relcl"):
+                graph.move(arc, verb, "particle")
+        elif graph.stems[verb] in SWITCHING_VERBS and graph.markers[word] in ("on", "off"):
+            follows_verb = graph.find(word, "case") == [verb + 1]
+            if follows_verb and not graph.find(verb, "obj"):
+                graph.relabel(arc, "obj")
+                graph.add(verb, "particle", verb + 1)
 
 
 def unmarked_passive(graph: Graph) -> None:
-    """ "YouTube acquired by Google" is a passive that has lost its auxiliary."""
+    """ "YouTube acquired by Google" is a passive with no auxiliary; "prices rose by 4%" is not."""
     for verb, _, word in graph.arcs("obl"):
-        if graph.markers[word] != "by" or graph.find(verb, "obj"):
+        if graph.markers[word] != "by" or graph.find(verb, "obj", "aux"):
             continue
         form = graph.words[verb]
-        participle = form.endswith(("ed", "en")) or form != graph.stems[verb]
-        measure = graph.is_time(word) or graph.tags[word] in ("NUM", "SYM")
-        verb_like = graph.tags[verb] not in NOUNS and not form.endswith(("ing", "s"))
-        if participle and verb_like and not measure:
+        is_participle = form.endswith(("ed", "en")) or form != graph.stems[verb]
+        if graph.is_measure(word):
+            graph.passives.discard(verb)
+        elif is_participle and graph.tags[verb] not in NOUNS and not form.endswith(("ing", "s")):
             graph.passives.add(verb)
+    for verb in list(graph.passives):  # no headline starts like "he paid by card"
+        has_pronoun = any(graph.tags[word] == "PRON" for word in graph.find(verb, "nsubj"))
+        if has_pronoun and not graph.find(verb, "aux", "cop"):
+            graph.passives.remove(verb)

@@ -3,34 +3,69 @@
 from symvec.syntax.semantics.graph import Arc, Graph
 from symvec.syntax.semantics.word_lists import (
     DUMMY_SUBJECTS,
+    JUDGING_VERBS,
+    PREPOSITION_ROLES,
     RECEIVING_VERBS,
     RELATIVE_PRONOUNS,
     SUBJECT_CONTROL,
+    TELLING_VERBS,
 )
+
+_OBJECT_CONTROL = ("for", "of", "from", "into", "against")  # the prepositions of such gerunds
+
+
+def outer_subject(graph: Graph) -> None:
+    """In "the problem is that the dog barked", the clause describes the problem."""
+    for arc in graph.arcs("outer"):
+        graph.remove(*arc)
+        graph.add(arc.dependent, "clause", arc.head)
+
+
+def _is_setting(graph: Graph, noun: int) -> bool:
+    return graph.is_time(noun) or graph.stems[noun] in ("time", "way", "place", "reason")
+
+
+def _fill_gap(graph: Graph, noun: int, verb: int) -> None:
+    """Give a noun the place that its relative clause leaves open."""
+    if not graph.find(verb, "nsubj"):
+        graph.add(verb, "nsubj", noun)
+        return
+    if not graph.find(verb, "obj"):  # "the book that I tried to read"
+        verb = next((v for v in graph.find(verb, "xcomp") if graph.tags[v] == "VERB"), verb)
+    is_full = (
+        graph.find(verb, "obj", "ccomp") or graph.tags[verb] != "VERB" or verb in graph.passives
+    )
+    role = "setting" if _is_setting(graph, noun) or is_full else "obj"
+    for word in graph.find(verb, "obl"):
+        if graph.tags[word] == "ADP":  # "the city he flew from"
+            graph.remove(verb, "obl", word)
+            role = PREPOSITION_ROLES.get(graph.words[word], "oblique")
+    graph.add(verb, role, noun)
 
 
 def relative_clause(graph: Graph) -> None:
     """In "the cat that the dog chased", the noun takes the place of the pronoun or the gap."""
     for arc in graph.arcs("relcl", "acl"):
         noun, verb = arc.head, arc.dependent
-        subjects = graph.find(verb, "nsubj")
-        gap = subjects and graph.tags[verb] == "VERB" and not graph.find(verb, "obj", "ccomp")
-        if arc.label == "acl" and not (gap and graph.markers[verb] in ("", "that")):
+        has_gap = graph.find(verb, "nsubj") and not graph.find(verb, "obj", "ccomp")
+        may_be_relative = graph.tags[verb] == "VERB" and graph.markers[verb] in ("", "that")
+        if arc.label == "acl" and not (has_gap and may_be_relative):
             continue
         graph.remove(*arc)
         pronouns = [
-            Arc(verb, label, word)
+            Arc(head, label, word)
+            for head in (verb, *graph.find(verb, "xcomp"))
             for label in ("nsubj", "obj", "iobj", "obl")
-            for word in graph.find(verb, label)
-            if graph.words[word] in RELATIVE_PRONOUNS
+            for word in graph.find(head, label)
+            if graph.words[word] in RELATIVE_PRONOUNS and word < verb
         ]
-        for pronoun in pronouns[:1]:
-            graph.remove(*pronoun)
-            by_whom = graph.markers[pronoun.dependent] == "by"
-            graph.add(verb, "agent" if by_whom else pronoun.label, noun)
+        for head, label, word in pronouns[:1]:
+            graph.remove(head, label, word)
+            if marker := graph.markers[word]:
+                label = "agent" if marker == "by" else PREPOSITION_ROLES.get(marker, "oblique")
+            graph.add(head, "setting" if label == "obl" else label, noun)
         if not pronouns:
-            takes_object = gap and verb not in graph.passives
-            graph.add(verb, "obj" if takes_object else "setting" if subjects else "nsubj", noun)
+            _fill_gap(graph, noun, verb)
 
 
 def cleft(graph: Graph) -> None:
@@ -57,11 +92,41 @@ def participle(graph: Graph) -> None:
             graph.passives.add(verb)
 
 
-def infinitive(graph: Graph) -> None:
-    """In "she told him not to leave", the infinitive is an open clause, however it was parsed."""
-    for arc in graph.arcs("ccomp"):
-        if graph.markers[arc.dependent] == "to" and not graph.find(arc.dependent, "nsubj"):
+def participle_before_noun(graph: Graph) -> None:
+    """ "The stolen car" was stolen, and "the barking dog" barks."""
+    for arc in graph.arcs("amod"):
+        noun, verb = arc.head, arc.dependent
+        if graph.tags[verb] == "VERB":
+            graph.remove(*arc)
+            graph.add(verb, "nsubj" if graph.words[verb].endswith("ing") else "obj", noun)
+
+
+def open_clause(graph: Graph) -> None:
+    """In "told him to leave" and "arrested him for stealing", the object is the one who acts."""
+    for arc in graph.arcs("ccomp", "advcl", "acl"):
+        above, label, verb = arc
+        marker = graph.markers[verb]
+        if graph.find(verb, "nsubj"):
+            continue
+        if label == "ccomp" and marker == "to" and graph.find(above, "iobj", "obj"):
             graph.relabel(arc, "xcomp")
+        elif (
+            label == "acl"
+            and marker == "to"
+            and not graph.find(verb, "obj", "obl", "ccomp", "xcomp", "cop")
+        ):
+            if not (graph.is_event(above) or _is_setting(graph, above)):
+                graph.remove(*arc)
+                graph.add(verb, "obj", above)  # "a book to read"
+        elif marker in _OBJECT_CONTROL and graph.words[verb].endswith("ing"):
+            above = graph.parents[above] if label == "acl" else above
+            for word in graph.find(above, "iobj", "obj")[:1]:
+                can_act = (
+                    graph.is_being(word) or graph.stems[above] in JUDGING_VERBS or marker == "from"
+                )
+                if can_act and word < verb and (label != "acl" or word == arc.head):
+                    graph.move(arc, above, "advcl")
+                    graph.add(verb, "nsubj", word)
 
 
 def shared_subject(graph: Graph) -> None:
@@ -70,14 +135,17 @@ def shared_subject(graph: Graph) -> None:
         is_predicate = graph.is_predicate(verb) or label == "xcomp"
         if not is_predicate or graph.find(verb, "nsubj"):
             continue
+        if label == "advcl" and graph.markers[verb] == "to" and graph.tags[above] == "ADJ":
+            continue  # "the fish is easy to cook"
         lenders = []
         if label == "xcomp" and graph.stems[above] not in SUBJECT_CONTROL:
             lenders = graph.find(above, "iobj") or graph.find(above, "obj")
         for subject in lenders or graph.find(above, "nsubj"):
             graph.add(verb, "nsubj", subject)
         is_bare = not graph.find(verb, "obj", "aux", "cop")
-        if label == "conj" and is_bare and above in graph.passives:
-            graph.passives.add(verb)
+        is_participle = graph.words[verb].endswith(("ed", "en")) and graph.tags[verb] == "VERB"
+        if is_bare and (above in graph.passives if label == "conj" else lenders and is_participle):
+            graph.passives.add(verb)  # "was bought and sold", "had it mended"
 
 
 def shared_object(graph: Graph) -> None:
@@ -94,7 +162,7 @@ def passive(graph: Graph) -> None:
     """In "the cat was chased by the dog", the subject is the patient and the dog the agent."""
     for verb in sorted(graph.passives):
         graph.relabel_below(verb, "nsubj", "iobj" if graph.find(verb, "obj") else "obj")
-        agents = [arc for arc in graph.marked(verb, "by") if not graph.is_time(arc.dependent)]
+        agents = [arc for arc in graph.marked(verb, "by") if not graph.is_measure(arc.dependent)]
         for arc in agents[-1:]:
             graph.relabel(arc, "nsubj")
         graph.relabel_below(verb, "agent", "nsubj")
@@ -120,7 +188,9 @@ def receiving_verb(graph: Graph) -> None:
 
 
 def lone_recipient(graph: Graph) -> None:
-    """In "she told him", with no other object, he is the patient."""
-    for arc in graph.arcs("iobj"):
-        if not graph.find(arc.head, "obj"):
-            graph.relabel(arc, "obj")
+    """With one object, whoever is told or paid is a goal, and anyone else a patient."""
+    for arc in graph.arcs("iobj", "obj"):
+        verb, word = arc.head, arc.dependent
+        is_told = graph.stems[verb] in TELLING_VERBS and graph.is_being(word)
+        if is_told != (arc.label == "iobj") and len(graph.find(verb, "iobj", "obj")) == 1:
+            graph.relabel(arc, "iobj" if is_told else "obj")

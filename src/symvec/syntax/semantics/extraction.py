@@ -5,7 +5,16 @@ from typing import NamedTuple
 
 from symvec.core import DependencyTree, InputError, InputWarning
 from symvec.syntax.conversion import checked_items, is_sentence
-from symvec.syntax.semantics import attachment, clauses, negation, orderings, phrases, symmetry
+from symvec.syntax.normalising import is_spoken
+from symvec.syntax.semantics import (
+    attachment,
+    clauses,
+    coordination,
+    negation,
+    orderings,
+    phrases,
+    symmetry,
+)
 from symvec.syntax.semantics.graph import Arc, Graph
 from symvec.syntax.semantics.word_lists import PREPOSITION_ROLES
 
@@ -14,8 +23,41 @@ __all__ = ["Fact", "facts"]
 # Saved models name the rules by this number. Raise it with any change that is no correction.
 VERSION = 1
 NEGATION = "not"  # the dependent of every negation, however it was worded
+ROLES = (
+    *("agent", "patient", "source", "goal", "partner", "more", "less"),
+    *("before", "cause", "condition", "above", "behind"),
+    *("owner", "setting", "oblique", "modifier", "clause", "negation"),
+)
+_RELATION_ROLES = {
+    "nsubj": "agent",
+    "obj": "patient",
+    "iobj": "goal",
+    "poss": "owner",
+    **dict.fromkeys(("amod", "nummod", "compound", "flat", "appos"), "modifier"),
+    **dict.fromkeys(("advmod", "particle"), "modifier"),
+    **dict.fromkeys(("ccomp", "xcomp", "advcl", "acl"), "clause"),
+}
+
+
+def name_roles(graph: Graph) -> None:
+    """Give each relation that the other rules have left its role."""
+    for arc in graph.arcs("obl", "nmod"):
+        marker = graph.markers[arc.dependent]
+        role = PREPOSITION_ROLES.get(marker, "oblique" if marker else "setting")
+        graph.add(arc.head, role, arc.dependent)
+    for head, label, word in graph.arcs(*_RELATION_ROLES):
+        graph.add(head, _RELATION_ROLES[label], word)
+
+
+def shared_role(graph: Graph) -> None:
+    """In "Ann and Bob left", each of the two has the role."""
+    for head, role, first in graph.arcs(*ROLES) if graph.arcs("conj") else ():
+        for other in graph.find(first, "conj") if role != "negation" else ():
+            if role == "clause" or not graph.find(other, "nsubj", "obj", "cop"):
+                graph.add(head, role, other)
+
+
 RULES = (
-    attachment.missed_verb,
     attachment.letter_as_name,
     attachment.complex_preposition,
     attachment.two_word_preposition,
@@ -25,11 +67,15 @@ RULES = (
     attachment.phrase_after_verb,
     attachment.agent_after_infinitive,
     attachment.stranded_preposition,
+    attachment.particle,
     attachment.unmarked_passive,
+    coordination.stray_conjunct,
+    clauses.outer_subject,
     clauses.relative_clause,
     clauses.cleft,
     clauses.participle,
-    clauses.infinitive,
+    clauses.participle_before_noun,
+    clauses.open_clause,
     clauses.shared_subject,
     clauses.shared_object,
     clauses.passive,
@@ -37,14 +83,19 @@ RULES = (
     clauses.receiving_verb,
     clauses.lone_recipient,
     negation.negative_adverb,
+    negation.answer,
+    coordination.alternative,
+    coordination.contrast,
     negation.negative_participant,
     negation.negative_predicate,
     negation.denied_claim,
     negation.without,
+    coordination.reach_of_negation,
     phrases.existential,
     orderings.comparison,
     phrases.effect_on,
     phrases.nominalisation,
+    phrases.light_verb,
     symmetry.symmetric_verb,
     symmetry.symmetric_with,
     symmetry.companion,
@@ -58,20 +109,10 @@ RULES = (
     phrases.relational_predicate,
     phrases.described_subject,
     phrases.quantifier,
+    name_roles,
+    shared_role,
+    coordination.respectively,
 )
-ROLES = (
-    *("agent", "patient", "source", "goal", "partner", "more", "less"),
-    *("before", "cause", "condition", "above", "behind"),
-    *("owner", "setting", "oblique", "modifier", "clause", "negation"),
-)
-_RELATION_ROLES = {
-    "nsubj": "agent",
-    "obj": "patient",
-    "iobj": "goal",
-    "poss": "owner",
-    **dict.fromkeys(("amod", "nummod", "compound", "flat", "appos", "advmod"), "modifier"),
-    **dict.fromkeys(("ccomp", "xcomp", "advcl", "acl"), "clause"),
-}
 
 
 class Fact(NamedTuple):
@@ -89,25 +130,6 @@ class Fact(NamedTuple):
         return f"({self.head}, {self.role}, {self.dependent})"
 
 
-def _name_roles(graph: Graph) -> None:
-    for arc in graph.arcs("obl", "nmod"):
-        marker = graph.markers[arc.dependent]
-        role = PREPOSITION_ROLES.get(marker, "oblique" if marker else "setting")
-        graph.add(arc.head, role, arc.dependent)
-    for head, label, word in graph.arcs(*_RELATION_ROLES):
-        graph.add(head, _RELATION_ROLES[label], word)
-
-
-def coordination(graph: Graph) -> None:
-    """In "Ann and Bob left", each of the two has the role."""
-    if not graph.arcs("conj"):
-        return
-    for head, role, first in graph.arcs(*ROLES):
-        for other in graph.find(first, "conj"):
-            if role == "clause" or not graph.find(other, "nsubj", "obj", "cop"):
-                graph.add(head, role, other)
-
-
 def analyse(tree: DependencyTree) -> tuple[Graph, list[Arc]]:
     """Return a tree's graph, and those of its arcs that are facts."""
     if len(tree.words) > 1 and set(tree.relations) <= {"_", "root"}:
@@ -115,9 +137,7 @@ def analyse(tree: DependencyTree) -> tuple[Graph, list[Arc]]:
     graph = Graph(tree)
     for rule in RULES:
         rule(graph)
-    _name_roles(graph)
-    coordination(graph)
-    spoken = [any(map(str.isalnum, word)) for word in graph.words]
+    spoken = list(map(is_spoken, graph.words))
     return graph, [arc for arc in graph.arcs(*ROLES) if spoken[arc.head] and spoken[arc.dependent]]
 
 
@@ -148,6 +168,26 @@ def facts(tree: DependencyTree) -> list[Fact]:
     ``clause``                        the verb of a subordinate clause
     ``negation``                      "not", for whichever word negates the head
     ================================  ======================================================
+
+    Of two words in contrast, as in "tea rather than coffee", the rejected one is negated and has
+    no role. Each relation of Universal Dependencies is treated in one of three ways:
+
+    ================================  ======================================================
+    treatment                         relations
+    ================================  ======================================================
+    becomes a fact                    ``nsubj``, ``csubj``, ``obj``, ``iobj``, ``obl``,
+                                      ``nmod``, ``amod``, ``nummod``, ``advmod``, ``appos``,
+                                      ``compound`` (verb particles too), ``flat``, ``ccomp``,
+                                      ``xcomp``, ``advcl``, ``acl``
+    guides the rules                  ``conj``, ``cc``, ``case``, ``mark``, ``fixed``, ``cop``,
+                                      ``aux``, ``det``, ``expl``, ``parataxis``
+    is not read                       ``root``, ``punct``, ``discourse``, ``vocative``,
+                                      ``dislocated``, ``orphan``, ``list``, ``goeswith``,
+                                      ``reparandum``, ``clf``, ``dep``
+    ================================  ======================================================
+
+    A subtype counts as its relation, but for ``:pass``, ``:outer``, ``:poss``, ``:relcl`` and
+    ``:desc``, which the rules tell apart.
 
     >>> from symvec.syntax import parse
     >>> print(*facts(parse(["The cat was chased by a black dog."])[0]))

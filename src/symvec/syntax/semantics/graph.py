@@ -17,6 +17,8 @@ _LABELS = {
     "advcl:relcl": "relcl",
     "compound:prt": "particle",
     "nmod:desc": "compound",
+    "nsubj:outer": "outer",
+    "csubj:outer": "outer",
     "csubj": "nsubj",
     "csubj:pass": "nsubj",
 }
@@ -61,6 +63,10 @@ class Graph:
                 found += self._labelled[label]
         return found
 
+    def every_arc(self) -> list[Arc]:
+        """Return the arcs of all labels."""
+        return self.arcs(*self._labelled)
+
     def find(self, head: int, *labels: str) -> list[int]:
         """Return a word's dependents under these labels."""
         found: list[int] = []
@@ -68,6 +74,10 @@ class Graph:
             if (head, label) in self._below:
                 found += self._below[head, label][:FAN_OUT]
         return found
+
+    def conjuncts(self, first: int) -> list[int]:
+        """Return a word and those that are joined to it, as by "and"."""
+        return [first, *self.find(first, "conj")]
 
     def marked(self, head: int, *markers: str) -> list[Arc]:
         """Return the arcs to a word's prepositional phrases that have one of these markers."""
@@ -122,6 +132,16 @@ class Graph:
         """Tell whether a word names a time: "noon", "Monday", "1990"."""
         text = self.words[word]
         return self.stems[word] in self.lexicon.times or len(text) == 4 and text.isdigit()
+
+    def is_measure(self, word: int) -> bool:
+        """Tell whether a word is a time or a bare amount, which after "by" is no agent."""
+        return self.is_time(word) or self.words[word][-1:].isdigit() and not self.marked(word, "of")
+
+    def is_event(self, word: int) -> bool:
+        """Tell whether a word is a noun that stands for a verb."""
+        return (
+            self.tags[word] == "NOUN" and self.words[word].removesuffix("s") in self.lexicon.events
+        )
 
     def is_being(self, word: int) -> bool:
         """Tell whether a word may name a person, an animal or an organisation."""

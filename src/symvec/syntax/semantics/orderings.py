@@ -1,12 +1,13 @@
 """Rules for comparison, time, cause and position: each has one direction, however it is put."""
 
-from symvec.syntax.semantics.graph import NOUNS, Graph
+from symvec.syntax.semantics.graph import NOUNS, Arc, Graph
 from symvec.syntax.semantics.word_lists import (
     CONVERSES,
     LESSENING,
     LINKING_ADVERBS,
     ORDERING_VERBS,
     ORDERINGS,
+    PLACING_VERBS,
 )
 
 _REACH = 8  # words between a comparative and its "than", or levels up to its clause
@@ -59,7 +60,7 @@ def comparison(graph: Graph) -> None:
         scale, is_less = found
         labels = ["less", "more"] if is_less else ["more", "less"]
         if graph.words[than] == "as":
-            if graph.words[scale - 1] != "as":
+            if graph.words[scale - 1] != "as" or graph.words[scale] in ("well", "far", "soon"):
                 continue
             labels = labels[::-1] if graph.find(clause, "negation") else ["partner", "partner"]
             graph.relabel_below(clause, "negation", "dep")
@@ -79,6 +80,16 @@ def comparison(graph: Graph) -> None:
             graph.relabel_below(clause, "nsubj", "dep")
 
 
+def _marker(graph: Graph, arc: Arc) -> str:
+    """Return a phrase's preposition, but for an "over" or an "under" that tells of no place."""
+    marker, head = graph.markers[arc.dependent], arc.head
+    if marker in ("over", "under"):
+        is_action = graph.tags[head] in ("VERB", "ADJ") or graph.is_event(head)
+        if graph.is_time(arc.dependent) or (is_action and graph.stems[head] not in PLACING_VERBS):
+            return ""
+    return marker
+
+
 def _order(graph: Graph, first: int, marker: str, second: int) -> None:
     objects = graph.find(first, "obj"), graph.find(second, "obj")
     if graph.stems[first] == graph.stems[second] and all(objects):  # "add flour, then add eggs"
@@ -96,7 +107,7 @@ def _alike(graph: Graph, first: int, second: int) -> bool:
 def ordered_parties(graph: Graph) -> None:
     """In "Ann arrived before Bob" and "the cup hangs above the shelf", two parties are ordered."""
     for arc in graph.arcs("obl", "advcl"):
-        verb, marker = arc.head, graph.markers[arc.dependent]
+        verb, marker = arc.head, _marker(graph, arc)
         role = ORDERINGS.get(marker) or CONVERSES.get(marker)
         is_elliptic = graph.tags[arc.dependent] == "AUX" or graph.stems[arc.dependent] == "do"
         seconds = graph.find(arc.dependent, "nsubj") if is_elliptic else [arc.dependent]
@@ -123,7 +134,7 @@ def ordered_parties(graph: Graph) -> None:
 def ordered_events(graph: Graph) -> None:
     """ "She ate before she left" and "she left after she ate" both put the eating first."""
     for arc in graph.arcs("advcl", "acl", "obl", "nmod"):
-        marker = graph.markers[arc.dependent]
+        marker = _marker(graph, arc)
         if marker in ORDERINGS or marker in CONVERSES:
             graph.remove(*arc)
             _order(graph, arc.head, marker, arc.dependent)
@@ -134,7 +145,8 @@ def linking_adverb(graph: Graph) -> None:
     for first, _, second in graph.arcs("conj", "parataxis", "advcl"):
         for label in ("advmod", "mark", "cc"):
             for word in graph.find(second, label):
-                if graph.words[word] in LINKING_ADVERBS and first < second:
+                is_degree = word + 1 == second and graph.tags[second] == "ADJ"  # "so tired"
+                if graph.words[word] in LINKING_ADVERBS and first < second and not is_degree:
                     graph.remove(second, label, word)
                     graph.remove(first, "advcl", second)
                     _order(graph, second, LINKING_ADVERBS[graph.words[word]], first)

@@ -1,7 +1,7 @@
 """Rules for nouns and adjectives."""
 
 from symvec.syntax.semantics.graph import Arc, Graph
-from symvec.syntax.semantics.word_lists import EFFECTS, QUANTIFIERS
+from symvec.syntax.semantics.word_lists import EFFECTS, LIGHT_VERBS, QUANTIFIERS
 
 _OBJECT_MARKERS = ("of", "on", "over", "against", "for", "about", "in")
 
@@ -20,7 +20,7 @@ def nominalisation(graph: Graph) -> None:
     for noun in dict.fromkeys(arc.head for arc in graph.arcs("nmod")):
         if graph.tags[noun] != "NOUN":
             continue
-        is_event = graph.words[noun].removesuffix("s") in graph.lexicon.events
+        is_event = graph.is_event(noun)
         owners = [Arc(noun, "poss", word) for word in graph.find(noun, "poss")]
         markers = _OBJECT_MARKERS if is_event and owners else _OBJECT_MARKERS[:-2]
         objects = graph.marked(noun, "of") or graph.marked(noun, *markers)
@@ -40,13 +40,29 @@ def nominalisation(graph: Graph) -> None:
             graph.relabel(arc, "obj")
 
 
+def light_verb(graph: Graph) -> None:
+    """In "she made a decision", she decides, and nothing is made."""
+    for arc in graph.arcs("obj"):
+        verb, noun = arc.head, arc.dependent
+        if (
+            graph.stems[verb] in LIGHT_VERBS
+            and graph.is_event(noun)
+            and not graph.find(verb, "particle")
+        ):
+            graph.remove(*arc)
+            for label in ("nsubj", "iobj", "obl", "negation", "advmod"):
+                for word in graph.find(verb, label):
+                    graph.move(Arc(verb, label, word), noun)
+
+
 def placed_subject(graph: Graph) -> None:
     """ "The cat is on the mat" says what "the cat on the mat" does."""
     for noun, _, _ in graph.arcs("cop"):
         if graph.find(noun, "case") and graph.markers[noun] not in ("'s", "'"):
             for subject in graph.find(noun, "nsubj"):
                 graph.remove(noun, "nsubj", subject)
-                graph.add(subject, "nmod", noun)
+                for word in graph.conjuncts(subject):
+                    graph.add(word, "nmod", noun)
 
 
 def relational_predicate(graph: Graph) -> None:
@@ -68,7 +84,8 @@ def described_subject(graph: Graph) -> None:
         describes = graph.tags[head] == "ADJ" or graph.find(head, "cop")
         if describes and graph.tags[head] != "VERB" and not graph.find(head, "obj"):
             graph.remove(*arc)
-            graph.add(arc.dependent, "amod", head)
+            for word in graph.conjuncts(arc.dependent):
+                graph.add(word, "amod", head)
 
 
 def existential(graph: Graph) -> None:

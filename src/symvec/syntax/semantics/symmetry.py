@@ -2,19 +2,26 @@
 
 from symvec.syntax.semantics.graph import Graph
 from symvec.syntax.semantics.word_lists import (
-    JOINING_VERBS,
+    MEETING_VERBS,
     SYMMETRIC_PREPOSITIONS,
     SYMMETRIC_STATES,
     SYMMETRIC_VERBS,
     SYMMETRIC_WITH,
+    THINGS_WITH,
 )
 
 
 def symmetric_verb(graph: Graph) -> None:
-    """ "A married B" is "B married A"."""
-    for verb, _, _ in graph.arcs("obj"):
-        if graph.stems[verb] in SYMMETRIC_VERBS:
-            for arc in graph.marked(verb, "to") if verb in graph.passives else ():
+    """ "A married B" is "B married A", but a deadline meets nobody."""
+    for verb, _, word in graph.arcs("obj"):
+        if graph.stems[verb] not in SYMMETRIC_VERBS and graph.stems[verb] not in MEETING_VERBS:
+            continue
+        spouses = graph.marked(verb, "to") if verb in graph.passives else []
+        others = graph.find(verb, "nsubj") + [arc.dependent for arc in spouses]
+        if others and (
+            graph.stems[verb] in SYMMETRIC_VERBS or all(map(graph.is_being, [word, *others]))
+        ):
+            for arc in spouses:
                 graph.relabel(arc, "partner")
             graph.relabel_below(verb, "nsubj", "partner")
             graph.relabel_below(verb, "obj", "partner")
@@ -28,12 +35,16 @@ def symmetric_with(graph: Graph) -> None:
         if graph.stems[head] not in SYMMETRIC_WITH or graph.markers[word] not in markers:
             continue
         subjects, objects = graph.find(head, "nsubj"), graph.find(head, "obj")
-        alike = [first for first in subjects if graph.is_being(first) == graph.is_being(word)]
-        if objects and graph.stems[head] in JOINING_VERBS:
-            alike = []
-        if alike or objects or not subjects:
+        holds_of_things = graph.stems[head] in THINGS_WITH
+        label = (
+            "obj"
+            if objects and (holds_of_things or not subjects and graph.is_event(head))
+            else "nsubj"
+        )
+        parties = [word, *graph.find(head, label)]
+        if holds_of_things or all(map(graph.is_being, parties)):
             graph.relabel(arc, "partner")
-            graph.relabel_below(head, "nsubj" if alike else "obj", "partner")
+            graph.relabel_below(head, label, "partner")
 
 
 def companion(graph: Graph) -> None:
@@ -56,7 +67,7 @@ def joint_subject(graph: Graph) -> None:
     """ "A and B merged" is "A merged with B"."""
     for verb, label, word in graph.arcs("nsubj", "obj"):
         is_mutual = graph.stems[verb] in SYMMETRIC_WITH or graph.words[verb] in SYMMETRIC_STATES
-        is_alone = label == "nsubj" or not graph.find(verb, "nsubj")
+        is_alone = not graph.find(verb, "obj" if label == "nsubj" else "nsubj")
         if is_mutual and is_alone and graph.find(word, "conj"):
             graph.relabel_below(verb, label, "partner")
 

@@ -16,11 +16,21 @@ NEGATIVE_PRONOUNS = _words("nobody nothing none noone")
 NEGATIVE_PREDICATES = _words(
     "unable incapable unwilling impossible fail refuse decline neglect deny forget"
 )
+PREVENTING_VERBS = _words("prevent stop keep bar ban prohibit block")
+REJECTING = _words("rather_than instead_of")
 DENYING_VERBS = _words("deny doubt")
 # Each adds nothing to what follows it.
-EMPTY_PREDICATES = _words("able capable possible manage")
+EMPTY_PREDICATES = _words("able capable possible manage have going gon supposed used got")
 # The subject of their infinitive is their own, even beside an object.
 SUBJECT_CONTROL = _words("promise vow threaten")
+# They judge their object for what it does, even if it is a thing.
+JUDGING_VERBS = _words("blame praise criticize criticise credit")
+# "Make a decision" is "decide".
+LIGHT_VERBS = _words("make take")
+# After these, "on" and "off" belong to the verb, though a noun follows.
+SWITCHING_VERBS = _words("turn switch power toggle put try")
+# Whoever is told is a goal, as in "tell it to him".
+TELLING_VERBS = _words("tell teach pay charge")
 # Their subject ends up with the thing.
 RECEIVING_VERBS = _words("buy purchase borrow receive get inherit learn rent import obtain")
 
@@ -61,6 +71,12 @@ CONVERSES = {
     **dict.fromkeys(_words("below under beneath underneath"), "above"),
     **dict.fromkeys(_words("in_front_of"), "behind"),
 }
+# Only with these do "over" and "under" tell of a place: compare "argue over the budget".
+PLACING_VERBS = _words(
+    """be hang hung lie lay sit stand sleep rest hide live wait park put place hold spread pour
+    build float hover fly soar rise jump leap climb crawl step walk run ride drive swim pass go
+    lean bend"""
+)
 # An adverb in the second of two clauses, and the conjunction that would say the same.
 LINKING_ADVERBS = {
     **dict.fromkeys(_words("then afterwards afterward later"), "after"),
@@ -72,21 +88,24 @@ LESSENING = _words("less fewer")
 
 # Where "A verbs B" says that B verbs A. These are stems.
 SYMMETRIC_VERBS = _words(
-    """marry wed divorce meet date resemble equal match border adjoin neighbor neighbour
-    intersect overlap encounter marriage"""
+    """marry wed divorce marriage resemble equal match border adjoin neighbor neighbour intersect
+    overlap"""
 )
-# The same for "A verbs with B", "A is similar to B" and "A is a friend of B". With an object, the
-# joining verbs hold between it and B: "she mixed A with B".
-JOINING_VERBS = _words("merge unite combine fuse mix blend connect link associate compare contrast")
+MEETING_VERBS = _words("meet date encounter")  # only if both are people
+# The same for "A verbs with B", "A is similar to B" and "A is a friend of B". The first list holds
+# of things too, and with an object it holds between that and B: "she mixed A with B".
+THINGS_WITH = SYMMETRIC_VERBS | _words(
+    """merge unite combine fuse mix blend connect link associate compare contrast collide clash
+    compete interact coincide correlate alternate coexist conflict differ"""
+)
 SYMMETRIC_WITH = (
-    SYMMETRIC_VERBS
-    | JOINING_VERBS
+    THINGS_WITH
+    | MEETING_VERBS
     | _words(
-        """join team partner ally collaborate cooperate work
-    collide clash fight battle compete quarrel argue debate feud duel wrestle spar disagree agree
-    negotiate bargain trade swap exchange share talk speak chat converse confer correspond consult
-    communicate interact socialize dance play live reconcile reunite split part tie coincide
-    correlate alternate coexist conflict differ shake"""
+        """join team partner ally collaborate cooperate work fight battle quarrel argue debate feud
+        duel wrestle spar disagree agree negotiate bargain trade swap exchange share talk speak chat
+        converse confer correspond consult communicate socialize dance play live reconcile reunite
+        split part tie shake"""
     )
 )
 SYMMETRIC_STATES = _words(

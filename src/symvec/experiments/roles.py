@@ -1,21 +1,17 @@
 """The shipped ``roles`` model, what each of its parts adds, and two controls for its correction."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from symvec import evaluate
 from symvec.encoders.architecture import RoleSettings
 from symvec.encoders.encoder import Encoder
+from symvec.encoders.learning.training import train
 from symvec.encoders.loading import load
-from symvec.encoders.training import train
 from symvec.evaluate.encoding import Encode, remembering
+from symvec.experiments import paper
 from symvec.experiments.controls import transformer
-from symvec.experiments.paper import record_encoder
-from symvec.experiments.scoring import development_pairs, record
-from symvec.io import datasets
+from symvec.experiments.scoring import development_scores, record
 
 OPTIONS: dict[str, Any] = {
     "hidden": 150,
@@ -26,30 +22,27 @@ OPTIONS: dict[str, Any] = {
 }
 
 
-def _trained(correction: str, work: Path) -> Encoder:
+def trained(correction: str, work: Path) -> Encoder:
+    """Train the model with this kind of correction, or go on from its checkpoint."""
     out = work / ("roles" if correction == "tree" else f"roles-{correction}")
     settings = RoleSettings(correction=correction)
     return train("wordnet", "roles", **OPTIONS, roles=settings, out=out, resume=True)
 
 
 def roles(work: Path) -> None:
-    """Train and score the model that is shipped."""
-    settings = {"headwords": "all of WordNet", "word_vectors": "wordllama"}
-    record_encoder("roles", _trained("tree", work), work, settings | asdict(RoleSettings()))
+    """Score the model that is shipped."""
+    paper.run("roles", work)
 
 
 def _figures(encode: Encode) -> dict[str, float]:
-    sets = development_pairs() | {"sick": datasets.sick("train") + datasets.sick("trial")}
-    found = {name: evaluate.similarity(encode, pairs).spearman for name, pairs in sets.items()}
-    sick = found.pop("sick")
     probe = evaluate.role_probe(encode, "dev")["all"]
     sst = {f"sst{k}": score.macro_f1 for k, score in evaluate.sentiment(encode, "dev").items()}
-    return {"sts": float(np.mean(list(found.values()))), "sick": sick, "roles": probe, **sst}
+    return {**development_scores(encode), "roles": probe, **sst}
 
 
 def parts(work: Path) -> None:
     """Build the model up part by part, and replace its correction, on development data only."""
-    encoder = _trained("tree", work)
+    encoder = trained("tree", work)
     dim = encoder.word_table.dim
     plain = remembering(encoder.variant(share=0, second_share=0).encode)
     rows = {
@@ -64,9 +57,9 @@ def parts(work: Path) -> None:
         ("linear correction instead", "linear"),
         ("shuffled words instead", "shuffled"),
     ):
-        trained = _trained(correction, work)
-        error = trained.training["history"][-1]["held_out_error"]
-        rows[label] = _figures(trained.encode) | {"held_out_error": error}
+        model = trained(correction, work)
+        error = model.training["history"][-1]["held_out_error"]
+        rows[label] = _figures(model.encode) | {"held_out_error": error}
     data = "STS 2012 and 2013; SICK train and trial; the dev splits of the role probe and of SST"
     record("roles-parts", {**OPTIONS, "data": data}, rows)
 

@@ -8,6 +8,7 @@ import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -18,9 +19,10 @@ from torch.nn import functional as F
 
 from symvec import io
 from symvec.core import InputError, InputWarning, cosine
+from symvec.encoders.base import first_few
 from symvec.encoders.encoder import Encoder, build_network
+from symvec.encoders.learning.runs import Run, checksum, trees_checksum
 from symvec.encoders.networks import Network
-from symvec.encoders.runs import Run, checksum, trees_checksum
 from symvec.encoders.sentences import Sentences
 from symvec.neural import defaults
 from symvec.neural.devices import pick_device
@@ -81,7 +83,8 @@ def fine_tune(
 ) -> Encoder:
     """Return a copy of an encoder, trained so that each pair's cosine follows its score.
 
-    The lowest score stands for a cosine of 0, and the highest for 1. The word vectors stay
+    The lowest score stands for a cosine of 0, and the highest for 1: ``training["score_range"]``
+    has the two, and a warning names any score that lies far from the rest. The word vectors stay
     frozen, so ``mean`` gains a linear map and becomes ``bow``, and ``roles`` learns only its
     correction. The options that are not listed here are those of ``symvec.train``.
 
@@ -128,6 +131,7 @@ def fine_tune(
             "vectors": tuned.word_table.fingerprint[:12],
             "pairs": checksum(map(str, (seen.numbers.tolist(), seen.scores.tolist()))),
             "trees": trees_checksum(seen.sentences.trees),
+            "parser": tuned.parser,
         }
         history = run.fit(
             _CosineRegression(network, seen, dropout),
@@ -135,16 +139,27 @@ def fine_tune(
             schedule,
             score=score_held_out,
             identity=identity,
+            upgrade=partial(_upgraded, trees=identity["trees"]),
         )
         tuned.training = {
             **identity,
             **asdict(schedule),
             "entries": {"train": len(seen.scores)},
+            "score_range": [float(seen.scores.min()), float(seen.scores.max())],
             "history": history,
             "before": copy.deepcopy(encoder.training),
         }
         run.save(tuned)
     return tuned
+
+
+def _upgraded(saved: dict[str, Any], trees: object) -> dict[str, Any]:
+    """A checkpoint that names no parser is from before 0.3.0, which corrected some trees."""
+    if "parser" in saved or saved.get("trees", trees) == trees:
+        return saved
+    message = "an earlier release began this run, and its trees differ: check that the texts do not"
+    warnings.warn(message, InputWarning, stacklevel=2)
+    return saved | {"trees": trees}
 
 
 def _trainable_copy(network: Network) -> Network:
@@ -170,7 +185,28 @@ def _read(source: PairSource, sick_split: str, layout: dict[str, Any]) -> list[S
         is_row = isinstance(row, tuple | list | np.ndarray) and len(row) >= 3
         if not (is_row and isinstance(row[2], Real) and math.isfinite(row[2])):
             raise InputError(f"pair {number} is not two sentences and a score: {row!r:.80}")
+    _warn_of_stray_scores(rows)
     return rows
+
+
+def _warn_of_stray_scores(rows: list[Sequence[Any]]) -> None:
+    """Widen the middle four fifths of the scores outwards, until a gap is wider than they are."""
+    scores = np.array([row[2] for row in rows], np.float64)
+    if len(scores) < 5:
+        return
+    few = max(1, len(scores) // 10)
+    low, high = np.sort(scores)[[few, -1 - few]]
+    for score in scores[np.argsort(abs(scores - (low + high) / 2))]:
+        if low == high or max(score - high, low - score) <= high - low:
+            low, high = min(low, score), max(high, score)
+    if strays := (np.flatnonzero((scores < low) | (scores > high)) + 1).tolist():
+        first = rows[strays[0] - 1]
+        message = (
+            f"pair {strays[0]} ({first[0]!r:.60}) has the score {float(first[2]):g}, far from the "
+            f"usual {low:g} to {high:g}. The whole range, {scores.min():g} to {scores.max():g}, is "
+            f"scaled to cosines, which squeezes the rest together: check pairs {first_few(strays)}"
+        )
+        warnings.warn(message, InputWarning, stacklevel=4)
 
 
 def _prepare(rows: list[Sequence[Any]], encoder: Encoder, run: Run) -> _Pairs:
@@ -187,9 +223,8 @@ def _prepare(rows: list[Sequence[Any]], encoder: Encoder, run: Run) -> _Pairs:
     sentences = Sentences(trees, structure, encoder.word_table, run.device)
     usable = sentences.known[numbers].all(axis=1)
     if missed := (np.flatnonzero(~usable) + 1).tolist():
-        listed = ", ".join(map(str, missed[:10])) + (", ..." if len(missed) > 10 else "")
         cause = "have a sentence that is empty or has no known word, and are left out"
-        message = f"{len(missed):,} of {len(rows):,} pairs {cause}: pairs {listed}"
+        message = f"{len(missed):,} of {len(rows):,} pairs {cause}: pairs {first_few(missed)}"
         warnings.warn(message, InputWarning, stacklevel=3)
     scores = np.array([row[2] for row in rows], np.float64)[usable]
     if len(set(scores.tolist())) < 2:

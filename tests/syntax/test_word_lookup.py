@@ -1,7 +1,7 @@
 import numpy as np
 from gensim.models import KeyedVectors
 
-from symvec.syntax.spelling import find_words, vectors_of
+from symvec.syntax.word_lookup import find_words, vectors_of
 
 
 def table(words):

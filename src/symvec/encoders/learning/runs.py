@@ -61,8 +61,8 @@ class Run:
             return
         storage.refuse_overwrite(out)
         if checkpoint.exists():
-            cause = "a run was started here: resume it (--resume) or overwrite it (--overwrite)"
-            raise InputError(cause, checkpoint)
+            either = "resume it (resume=True, --resume) or replace it (overwrite=True, --overwrite)"
+            raise InputError(f"a run was started here: {either}", checkpoint)
 
     def saved_identity(self) -> dict[str, Any] | None:
         """Return how the checkpoint that will be resumed describes its run, if there is one."""

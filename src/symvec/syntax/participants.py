@@ -19,7 +19,7 @@ _MODIFIERS = {"amod", "compound", "flat", "nummod", "conj", "appos"}
 _NOUNS = {"NOUN", "PROPN", "PRON"}
 
 
-class Frame(NamedTuple):
+class Predication(NamedTuple):
     """One predicate's participants, each a role and the positions of its words, from 0."""
 
     weight: float
@@ -171,24 +171,25 @@ class _Clauses:
         return found
 
 
-def frames(
+def predications(
     tree: DependencyTree,
     *,
     noun_weight: float = 0.5,
     order_weight: float = 0.4,
     pronoun_weight: float = 0.5,
-) -> list[Frame]:
-    """Return a frame for each predicate that has two or more participants in different roles.
+) -> list[Predication]:
+    """Return one for each predicate that has two or more participants in different roles.
 
     If there is none, as in a phrase or a failed parse, word order stands in: the roles fall
-    evenly from +1 at the first word to -1 at the last. The weights say how much a frame counts
-    beside a clause: a noun's ("the owner of the dog"), that of bare word order, and one in which
-    all participants but one are pronouns.
+    evenly from +1 at the first word to -1 at the last. The weights say how much a predication
+    counts beside a clause: a noun's ("the owner of the dog"), that of bare word order, and one in
+    which all participants but one are pronouns.
 
     >>> words = "mice are chased by cats".split()
     >>> relations = "nsubj:pass aux:pass root case obl".split()
-    >>> frames(DependencyTree(words, [3, 3, 0, 5, 3], relations, "NOUN AUX VERB ADP NOUN".split()))
-    [Frame(weight=1.0, participants=[(-1.0, [0]), (1.0, [4])])]
+    >>> tags = "NOUN AUX VERB ADP NOUN".split()
+    >>> predications(DependencyTree(words, [3, 3, 0, 5, 3], relations, tags))
+    [Predication(weight=1.0, participants=[(-1.0, [0]), (1.0, [4])])]
     """
     clauses = _Clauses(tree)
     found = []
@@ -201,9 +202,13 @@ def frames(
                 if sum(tree.tags[word] == "PRON" for word in roles) == len(roles) - 1:
                     weight *= pronoun_weight
                 participants = [(role, clauses.phrase(word)) for word, role in roles.items()]
-                found.append(Frame(weight, participants))
+                found.append(Predication(weight, participants))
     if found:
         return found
     content = [i for i, tag in enumerate(tree.tags) if tag not in ("PUNCT", "DET", "AUX", "ADP")]
     step = 2 / max(len(content) - 1, 1)
-    return [Frame(order_weight, [(1 - step * place, [word]) for place, word in enumerate(content)])]
+    return [
+        Predication(
+            order_weight, [(1 - step * place, [word]) for place, word in enumerate(content)]
+        )
+    ]

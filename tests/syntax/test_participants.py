@@ -1,14 +1,17 @@
 import pytest
 
 from symvec.core import DependencyTree
-from symvec.syntax.roles import frames
+from symvec.syntax.participants import predications
 
 
 def roles(text):
-    """Read word/TAG/head/relation, and return each frame as {head word: role}."""
+    """Read word/TAG/head/relation, and return each predication as {head word: role}."""
     words, tags, heads, relations = zip(*(item.split("/") for item in text.split()), strict=True)
     tree = DependencyTree(words, list(map(int, heads)), relations, tags)
-    return [{words[p[0]]: role for role, p in frame.participants} for frame in frames(tree)]
+    return [
+        {words[p[0]]: role for role, p in predication.participants}
+        for predication in predications(tree)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -31,7 +34,7 @@ def roles(text):
         "cats/NOUN/4/nsubj are/AUX/4/cop behind/ADP/4/case mice/NOUN/0/root",
     ],
 )
-def test_many_constructions_give_one_frame(text):
+def test_many_constructions_give_one_predication(text):
     assert roles(text) == [{"cats": 1, "mice": -1}]
 
 
@@ -51,7 +54,7 @@ def test_word_order_stands_in_where_there_is_no_predicate():
     assert found == [{"dog": 1, "bites": 0, "man": -1}]
 
 
-def test_a_cleft_has_the_frame_of_its_plain_clause():
+def test_a_cleft_has_the_predication_of_its_plain_clause():
     cleft = "it/PRON/3/nsubj is/AUX/3/cop cats/NOUN/0/root that/PRON/5/nsubj"
     found = roles(f"{cleft} chase/VERB/3/acl:relcl mice/NOUN/5/obj")
     assert found == [{"cats": 1, "mice": -1}]

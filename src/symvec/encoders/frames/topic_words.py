@@ -4,24 +4,31 @@ Each word was added with weight 1, and the sum was then scaled. So the right wor
 scale, use up their tokens exactly, and a wrong joining leaves a remainder.
 """
 
+from collections import Counter
 from itertools import islice
 
 import numpy as np
 
 from symvec.encoders.frames.dictionary import NUMBER, Dictionary, Tokens, dictionary, tokens_of
-from symvec.encoders.frames.fillers import is_spoken
+from symvec.encoders.frames.fillers import has_digit
 from symvec.encoders.frames.settings import FrameSettings
 from symvec.io.subwords import WORD_START, subword_table
+from symvec.syntax.normalising import is_spoken
+from symvec.syntax.semantics.lexicon import lexicon
 
 MOST_WORDS = 48
 _MOST_TOKENS = 5  # in a word that is spelled
 _SPELLINGS = 600  # of each length, over all first tokens
 _OVERDRAWN = 1.3  # it is worse to need more of a token than there is, than to leave some
 _LEAST_FIT = 0.15
+_MISS = 0.3  # of what a word needs of a token
+_FAR_LIKELIER = (
+    14  # in log likelihood; with a smaller lead, nearly half of the spellings were wrong
+)
 _NO_REMAINDER = 0.05  # of the strongest token; punctuation is fainter
 
 
-def _spellings(tokens: Tokens) -> list[str]:
+def _spellings(tokens: Tokens, most_tokens: int) -> list[str]:
     """Return words that the tokenizer would split into these tokens, of like coefficients."""
     split = subword_table().split
     rows = [[token] for token in tokens if token.startswith(WORD_START)]
@@ -32,7 +39,7 @@ def _spellings(tokens: Tokens) -> list[str]:
         return max(values) / min(values)
 
     words = ["".join(row)[1:] for row in rows]
-    for _ in range(_MOST_TOKENS - 1):
+    for _ in range(most_tokens - 1):
         longer = sorted(([*row, token] for row in rows for token in followers), key=spread)
         tried = longer[: 4 * _SPELLINGS]
         rows = list(islice((row for row in tried if split("".join(row)[1:]) == row), _SPELLINGS))
@@ -94,13 +101,23 @@ class _Candidates:
         own = slice(self.starts[word], self.starts[word + 1])
         left[self.columns[own]] -= scale * self.needs[own]
 
+    def are_used_up(self, left: np.ndarray, scale: float) -> np.ndarray:
+        """Tell of each word whether it has used up a token, and taken too much of none."""
+        shares = left[self.columns] / (scale * self.needs)
+        return (
+            np.maximum(self._each(np.minimum, abs(shares)), -self._each(np.minimum, shares)) < _MISS
+        )
+
 
 def _use_up(
     candidates: _Candidates, values: np.ndarray, scale: float, atoms: Dictionary
-) -> tuple[list[str], np.ndarray]:
-    """Take the word that fits best until none does. Return the words, and what is left."""
+) -> tuple[dict[str, bool], bool]:
+    """Take the word that fits best until none does.
+
+    Return whether each word is sure, and whether the words together make the whole topic.
+    """
     words, left = candidates.words, values.copy()
-    found = []
+    is_clear = {}
     for _ in range(MOST_WORDS):
         fits = candidates.fits(left, scale)
         if fits[best := int(np.argmax(fits))] < _LEAST_FIT:
@@ -108,26 +125,37 @@ def _use_up(
         # A sum has no order, so "leotard" ties with "leardot".
         ties = np.flatnonzero(fits > fits[best] - 1e-4).tolist()
         orders = [tie for tie in ties if sorted(words[tie]) == sorted(words[best])]
-        if len(orders) > 1:
-            best = max(orders, key=lambda tie: atoms.likelihood(words[tie]))
+        scores = {tie: atoms.likelihood(words[tie]) for tie in orders}
+        best = max(orders, key=lambda tie: (words[tie] in atoms.known, scores[tie]))
+        is_clear[best] = sum(score > scores[best] - _FAR_LIKELIER for score in scores.values()) == 1
         candidates.take(best, left, scale)
-        found.append(words[best])
-    return list(dict.fromkeys(found)), left
+    is_whole = bool(abs(left).max() < _NO_REMAINDER * values.max())
+    used_up = candidates.are_used_up(left, scale)
+    sure = {}
+    for i in is_clear:
+        is_spelled = words[i] not in atoms.known and not has_digit(words[i])
+        sure[words[i]] = is_whole and is_clear[i] if is_spelled else bool(used_up[i])
+    return sure, is_whole
 
 
-def read_words(topic: np.ndarray, settings: FrameSettings) -> list[str]:
-    """Return the words of a topic, surest first, without the punctuation."""
+def read_words(topic: np.ndarray, settings: FrameSettings) -> dict[str, bool]:
+    """Return the words of a topic, without the punctuation, and whether each is sure.
+
+    Unless the tokens make the topic exactly, only a word of the dictionary can be sure: no number,
+    and none that another form of its stem might replace.
+    """
     atoms = dictionary(settings.power, settings.stem_weight)
-    tokens, listed = atoms.decompose(topic)
-    words = list(filter(is_spoken, dict.fromkeys([*listed, *_spellings(tokens)])))
-    candidates = _Candidates(words, tokens, settings)
+    tokens, listed, is_exact = atoms.decompose(topic)
+    spelled = _spellings(tokens, _MOST_TOKENS if is_exact else 1)
+    candidates = _Candidates(list(filter(is_spoken, [*listed, *spelled])), tokens, settings)
     if not candidates.words:
-        return []
+        return {}
     values = np.array(list(tokens.values()))
-    readings = []
-    for scale in candidates.scales(values, listed):
-        found, left = _use_up(candidates, values, scale, atoms)
-        if abs(left).max() < _NO_REMAINDER * values.max():
-            return found
-        readings.append(found)
-    return readings[0]
+    scales = candidates.scales(values, listed)
+    readings = [_use_up(candidates, values, scale, atoms) for scale in scales]
+    words, _ = max(readings, key=lambda reading: reading[1])
+    if is_exact:
+        return words
+    forms = Counter(map(lexicon().stem, {*listed, *words}))
+    clear = {word for word in listed if forms[lexicon().stem(word)] == 1 and not has_digit(word)}
+    return {word: is_sure and word in clear for word, is_sure in words.items()}

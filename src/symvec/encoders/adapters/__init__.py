@@ -1,0 +1,1 @@
+"""An encoder in the form that another library expects."""

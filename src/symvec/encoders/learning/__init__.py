@@ -1,0 +1,1 @@
+"""How an encoder learns: from a dictionary, and then from scored pairs."""

@@ -1,0 +1,1 @@
+"""The pair scorer: its thesaurus, its weights and its scores."""

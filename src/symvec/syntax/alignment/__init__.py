@@ -1,0 +1,1 @@
+"""Which words of two texts say the same, and which say the opposite."""
