@@ -4,6 +4,7 @@ parts:
   - caption: Start
     chapters:
       - file: book/start/run
+      - file: book/start/teaching
       - file: book/start/notation
   - caption: Symbols to vectors
     numbered: 1
@@ -38,8 +39,13 @@ parts:
       - file: book/tree_lstm/sentiment
       - file: book/tree_lstm/labels
       - file: book/tree_lstm/skip_thoughts
-      - file: book/tree_lstm/beyond
       - file: book/tree_lstm/own_data
+  - caption: Sentences since the papers
+    numbered: 1
+    chapters:
+      - file: book/sentences/beyond
+      - file: book/sentences/contrast
+      - file: book/sentences/comparing
   - caption: Symbols inside networks
     numbered: 1
     chapters:
@@ -47,6 +53,7 @@ parts:
       - file: book/inside/finding_the_tree
       - file: book/inside/roles_and_fillers
       - file: book/inside/superposition
+      - file: book/inside/interventions
       - file: book/inside/conclusion
   - caption: Reference
     chapters:

@@ -10,12 +10,15 @@ from symvec import io
 README = (Path(__file__).parents[1] / "README.md").read_text(encoding="utf-8")
 TEXT = " ".join(README.split())
 ROWS = {
+    "scorer+minilm": "`PairScorer` on MiniLM",
+    "frames+minilm": "`frames` on MiniLM",
+    "minilm": "all-MiniLM-L6-v2",
+    "scorer": "`PairScorer`, offline",
     "frames": "`frames`",
-    "frames+minilm": "`frames` with all-MiniLM-L6-v2 as its base",
     "roles": "`roles`",
     "tree-dep": "`tree-dep`, the paper's Tree-LSTM",
     "mean": "untrained mean of our word vectors",
-    "minilm": "all-MiniLM-L6-v2",
+    "cross-encoder": "nli-deberta-v3-xsmall, a cross-encoder*",
 }
 
 
@@ -25,10 +28,18 @@ def results(name):
 
 @pytest.mark.parametrize("name", ROWS)
 def test_the_table(name):
-    row = results("frames")["scores"][name]
-    figures = row["sts3k"][0], row["paws"][0], row["sts14"], row["sick"]
-    assert "| STS3k | PAWS | STS 2014 | SICK |" in README
-    assert f"| {ROWS[name]} | {' | '.join(f'{figure:.3f}' for figure in figures)} |" in README
+    row = results("pairs")["whole"].get(name) or results("pairs")["sample"][name]
+    cells = [f"{row[key]:.3f}" for key in ("sts3k", "paws", "sts14", "sick")]
+    for keys in ("swap_obj swap_att", "replace_rel replace_att replace_obj"):
+        cells.append(", ".join(f"{row[key]:.2f}" for key in keys.split()))
+    assert "| STS3k | PAWS | STS 2014 | SICK | swapped: object, attribute | replaced" in README
+    assert f"| {ROWS[name]} | {' | '.join(cells)} |" in README
+
+
+def test_the_facts_and_the_search():
+    verbs = results("propbank")["test"]["facts"]["raw text"]["verbs"]
+    assert f"F1 {verbs['f1']:.2f} against PropBank's" in TEXT
+    assert f"is {results('speed-search')['ratio']:.0f} times as fast as that cross-encoder" in TEXT
 
 
 def test_reading_back():
@@ -38,8 +49,7 @@ def test_reading_back():
 
 def test_the_speed_of_encoding():
     ratios = results("speed-encode")["peer_ratio"]
-    assert f"encodes {ratios['batches']['frames']:.1f} times as many" in TEXT
-    assert f"{ratios['one_at_a_time']['frames']:.2f} times as many one at a time" in TEXT
+    assert f"encodes {ratios['batches']['frames']:.2f} times as many" in TEXT
 
 
 def test_the_speed_of_the_tree_lstm_is_the_range_over_all_processors():
@@ -60,3 +70,5 @@ def test_the_examples_run_and_give_what_their_comments_say():
         exec(code, names)
     assert ", ".join(map(str, names["encoder"].describe(names["vector"]))) in README
     assert names["h"][names["forest"].roots].shape == (2, 300)
+    (conflict,) = names["scorer"].compare("How do I enable it?", "How do I disable it?").conflicts
+    assert f"# {conflict}" in README

@@ -18,6 +18,9 @@ function showScrolling(box) {
     const hidden = box.scrollWidth - box.clientWidth;
     hint.hidden = hidden < 8;
     box.classList.toggle("more-beyond", hidden - box.scrollLeft >= 8);
+    // A first column that took most of the box would leave no room to read the others.
+    const names = box.querySelector("tbody tr > :first-child");
+    box.classList.toggle("names-stay", hidden >= 8 && names?.offsetWidth < 0.6 * box.clientWidth);
   };
   box.addEventListener("scroll", update, { passive: true });
   const observer = new ResizeObserver(update);
@@ -46,9 +49,25 @@ function snippetText(html, anchor) {
   return (found || page.querySelector("article")).textContent.replace(/\s+/g, " ");
 }
 
+// A glossary's term is named. A heading that holds the query comes next, before mere mentions.
+function scoreResult(result) {
+  const [, title, anchor, , score] = result;
+  if (anchor in GLOSSARY_TERMS) {
+    result[1] = `Glossary > ${GLOSSARY_TERMS[anchor]}`;
+    return score;
+  }
+  const query = new URLSearchParams(location.search).get("q").toLowerCase().trim();
+  const isHeading = !result[3] && title.split(" > ").pop().toLowerCase().includes(query);
+  return isHeading ? score + 30 : score;
+}
+
 addEventListener("beforeprint", printInLightTheme);
 addEventListener("click", closeDrawerAfterChoice);
-addEventListener("DOMContentLoaded", () => {
+// On the document, not the window, so as to come before the search starts.
+document.addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll(SCROLLERS).forEach(showScrolling);
-  if (typeof Search !== "undefined") Search.htmlToText = snippetText;
+  if (typeof GLOSSARY_TERMS !== "undefined") {
+    Search.htmlToText = snippetText;
+    Scorer.score = scoreResult;
+  }
 });

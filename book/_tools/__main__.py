@@ -38,10 +38,23 @@ def _preview(options: argparse.Namespace) -> bool:
     return preview(chapters.page_name(options.chapter), dark=options.dark, phone=options.phone)
 
 
-def _bibliography(options: argparse.Namespace) -> bool:
-    from book._tools import bibliography
+def _pages(options: argparse.Namespace) -> bool:
+    from book._tools import bibliography, links, live_api
 
-    bibliography.PAGE.write_text(bibliography.page(), encoding="utf-8")
+    for generated in (bibliography, live_api):
+        generated.PAGE.write_text(generated.page(), encoding="utf-8")
+    for page in chapters.pages():
+        if (path := chapters.ROOT / f"{page}.md").exists():
+            text = links.for_jupyterlab(path.read_text(encoding="utf-8"), page)
+            path.write_text(text, encoding="utf-8")
+    return True
+
+
+def _handouts(options: argparse.Namespace) -> bool:
+    from book._tools.handouts import write_handouts
+
+    write_handouts(options.out)
+    print(f"The notebooks without solutions are in {options.out}")
     return True
 
 
@@ -73,8 +86,12 @@ def main() -> int:
     tool.add_argument("--phone", action="store_true", help="at a phone's width")
     tool.set_defaults(run=_preview)
 
-    tool = tools.add_parser("bibliography", help="write the bibliography from book/references")
-    tool.set_defaults(run=_bibliography)
+    tool = tools.add_parser("pages", help="write the bibliography and API pages for JupyterLab")
+    tool.set_defaults(run=_pages)
+
+    tool = tools.add_parser("handouts", help="write the notebooks without their solutions")
+    tool.add_argument("--out", type=Path, default=chapters.ROOT / "_build" / "handouts")
+    tool.set_defaults(run=_handouts)
 
     tool = tools.add_parser("address", help="set the repository's address everywhere")
     tool.add_argument("url", help="such as https://github.com/OWNER/NAME; empty to clear it")

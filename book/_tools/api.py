@@ -1,22 +1,23 @@
 """The package's public names, as each layer's ``__all__`` lists them, and the page made of them."""
 
-import ast
-import importlib
+import importlib.util
 import inspect
-import textwrap
+import re
 from collections.abc import Iterator
 from functools import cache
 from types import ModuleType
 
+from book._tools import signatures
 from symvec.moved import moved_names
 
-_LAYERS = ("core", "io", "syntax", "words", "compose", "neural", "encoders", "evaluate", "plots")
-_MODULES = ("", *(f".{layer}" for layer in _LAYERS))
+LINK = re.compile(r"\]\((?:\.\./reference/)?api\.md#(symvec[\w.]*)\)")
+_LAYERS = "core io syntax words compose neural encoders compare evaluate plots"
+_MODULES = ["symvec", *(f"symvec.{layer}" for layer in _LAYERS.split())]
 
 
 def public_modules() -> Iterator[tuple[ModuleType, list[str]]]:
     """Yield each public module with its names. A module that a layer exports is public too."""
-    waiting = [importlib.import_module(f"symvec{name}") for name in _MODULES]
+    waiting = [importlib.import_module(name) for name in _MODULES if importlib.util.find_spec(name)]
     while waiting:
         module = waiting.pop(0)
         names = [name for name in module.__all__ if name not in moved_names(module.__name__)]
@@ -34,28 +35,41 @@ def is_left_out(app: object, kind: str, name: str, member: object, *rest: object
 def written_signature(
     app: object, kind: str, name: str, member: object, *rest: object
 ) -> tuple[str, str] | None:
-    """Give a signature as its source has it: Python would spell out aliases such as ArrayLike."""
-    function = member.__init__ if kind == "class" else member
-    if kind not in ("class", "function", "method"):
-        return None
-    try:
-        definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    except (OSError, TypeError):  # a record's __init__ has no source
-        return (
-            (_fields(member), "") if kind == "class" and inspect.get_annotations(member) else None
-        )
-    if not isinstance(definition, ast.FunctionDef):
-        return None
-    arguments = definition.args
-    arguments.args = [one for one in arguments.args if one.arg not in ("self", "cls")]
-    returns = ast.unparse(definition.returns) if definition.returns and kind != "class" else ""
-    return f"({ast.unparse(arguments)})", returns.replace("'", "")
+    """Give Sphinx a signature as the book shows it."""
+    return signatures.written(member) if kind in ("class", "function", "method") else None
 
 
-def _fields(record: type) -> str:
-    body = ast.parse(textwrap.dedent(inspect.getsource(record))).body[0].body
-    fields = [ast.unparse(line) for line in body if isinstance(line, ast.AnnAssign)]
-    return f"({', '.join(fields)})"
+def members(owner: type) -> list[tuple[str, object]]:
+    """Return a class's documented methods and properties, but for those of other libraries."""
+    found = {}
+    for base in owner.__mro__:
+        for name in vars(base) if base.__module__.startswith("symvec") else ():
+            found.setdefault(name, getattr(owner, name))
+    return [
+        (name, member)
+        for name, member in found.items()
+        if inspect.isroutine(member) or isinstance(member, property)
+        if member.__doc__ and not name.startswith("_")
+    ]
+
+
+def unlisted_types() -> dict[str, list[tuple[str, str, str]]]:
+    """Return the package's types that are in signatures but have no entry, with their meanings."""
+    waiting, listed = [], set()
+    for module, names in public_modules():
+        for value in filter(callable, (getattr(module, name) for name in names)):
+            listed.add((value.__name__, value.__module__))
+            inner = [member for _, member in members(value)] if inspect.isclass(value) else []
+            for member in filter(callable, [value, *inner]):
+                waiting.append((" ".join(signatures.written(member) or ()), member.__module__))
+    found: dict[str, list[tuple[str, str, str]]] = {}
+    for text, module in waiting:
+        for name in signatures.type_names(text) if module.startswith("symvec") else ():
+            meaning = signatures.meaning(name, module)
+            if meaning and (name, meaning[0]) not in listed and meaning not in found.get(name, []):
+                found.setdefault(name, []).append(meaning)
+                waiting.append((meaning[1], meaning[0]))
+    return dict(sorted(found.items()))
 
 
 @cache
@@ -97,4 +111,16 @@ def listing() -> str:
                 lines.append(f".. autofunction:: {name}")
         lines.insert(1, " · ".join(index))
         parts.append("```{eval-rst}\n" + "\n\n".join(lines) + "\n```")
-    return "\n\n".join(parts)
+    return "\n\n".join([*parts, "## Types in the signatures", _types()])
+
+
+def _types() -> str:
+    """Give each unlisted type an entry under its bare name, to which Sphinx links signatures."""
+    lines = [".. py:currentmodule:: None"]
+    for name, meanings in unlisted_types().items():
+        lines.append(f".. py:type:: {name}")
+        for module, alias, note in meanings:
+            layer = f"In ``{module.split('.')[1]}``:" if len(meanings) > 1 else ""
+            said = f"``{alias}``" + (f", {note}." if note else "") if alias else note
+            lines.append(f"   {layer} {said}" if layer else f"   {said}")
+    return "```{eval-rst}\n" + "\n\n".join(lines) + "\n```"

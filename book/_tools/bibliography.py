@@ -15,7 +15,7 @@ PAGE = ROOT / "book" / "reference" / "bibliography.md"
 _HEAD = """\
 # Bibliography
 
-<!-- Written by `python -m book._tools bibliography`: edit the files in book/references. -->
+<!-- Written by `python -m book._tools pages`: edit the files in book/references. -->
 
 The works that this book cites, by first author. Their BibTeX entries are in `book/references/`.
 """

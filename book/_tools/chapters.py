@@ -46,6 +46,13 @@ _WITH_MODELS = {
     "advice": "'Run `pip install \".[minilm]\"` in a copy of the repository.'",
     "package": '"symvec[minilm] @ git+"',
 }
+_WITH_SENTENCE_TRANSFORMERS = {
+    "missing": 'not all(map(importlib.util.find_spec, ["symvec", "sentence_transformers"]))',
+    "advice": "'Run `pip install \".[sentence-transformers]\"` in the repository.'",
+    "package": '"symvec[sentence-transformers] @ git+"',
+}
+# The package opens a base or a verifier that is given by name with that library.
+_USES_SENTENCE_TRANSFORMERS = re.compile(r"sentence_transformer|\b(base|verifier)=")
 
 
 def settings(root: Path = ROOT) -> dict:
@@ -97,8 +104,11 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
 
 def setup_source(notebook: NotebookNode, root: Path = ROOT) -> str:
     """Return the code of a chapter's first cell, which installs what that chapter needs."""
-    needs_model = any("needs-model" in tags(cell) for cell in notebook.cells)
-    parts = _WITH_MODELS if needs_model else _PLAIN
+    code = [cell for cell in code_cells(notebook) if "setup" not in tags(cell)]
+    parts = _PLAIN
+    if any("needs-model" in tags(cell) for cell in code):
+        uses_library = any(_USES_SENTENCE_TRANSFORMERS.search(cell.source) for cell in code)
+        parts = _WITH_SENTENCE_TRANSFORMERS if uses_library else _WITH_MODELS
     return _SETUP.format(address=settings(root)["repository"]["url"], **parts)
 
 

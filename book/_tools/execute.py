@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from book._tools import chapters
+from book._tools import chapters, links
 from book._tools.captions import carry_outputs
 from book._tools.faults import faults, source_faults
 from book._tools.kernel import ONE_THREAD, TESTING
@@ -25,7 +25,9 @@ def execute(script: Path, *, prose_only: bool = False) -> bool:
     With ``prose_only`` nothing is run: the stored outputs are kept, if the code is unchanged.
     """
     name = script.relative_to(chapters.ROOT).with_suffix("")
-    chapters.write_script(chapters.standardize(jupytext.read(script, fmt="py:percent")), script)
+    notebook = jupytext.read(script, fmt="py:percent")
+    links.link_up(notebook, name.as_posix())
+    chapters.write_script(chapters.standardize(notebook), script)
     subprocess.run([sys.executable, "-m", "ruff", "format", "-q", script], check=True)
     notebook = chapters.standardize(jupytext.read(script, fmt="py:percent"))
     stored = script.with_suffix(".ipynb")

@@ -4,6 +4,7 @@ Chapters hold nothing that only Sphinx understands. What a web page needs beyond
 (folded solutions, alt text, checked citations) is added here, as each source is read.
 """
 
+import json
 import posixpath
 import re
 import shutil
@@ -16,14 +17,15 @@ from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util import logging
+from sphinx.util.nodes import make_refnode
 
-from book._tools import api, bibliography, chapters, glossary, mathjax
+from book._tools import api, bibliography, chapters, glossary, links, live_api, mathjax
 
 _LOG = logging.getLogger(__name__)
 _PAGE_LINK = re.compile(r"\[([^\[\]]*)\]\(([\w./]+)\.(?:ipynb|md)(?:#[^)\s]*)?\)")
-_API_LINK = re.compile(r"\]\((?:\.\./reference/)?api\.md#(symvec\.[\w.]+)\)")
 _BACK_LINK = re.compile(r'<a class="viewcode-back" href="[^"#]*#([\w.]+)">[^<]*</a>')
 _CAPTION = re.compile(r'<p class="symvec-caption[^>]*>|<div class="symvec-table[^>]*><p>')
+_LIVE_ONLY = {"setup", "live", "next"}  # the theme has its own link to the next page
 _API, _BIBLIOGRAPHY = "book/reference/api", "book/reference/bibliography"
 
 
@@ -37,8 +39,11 @@ def setup(app: Sphinx) -> dict:
     app.connect("config-inited", _configure)
     app.connect("source-read", _read)
     app.connect("doctree-read", _add_alt_text, priority=400)
+    app.connect("doctree-read", _unwrap_numbered_equations)
+    app.connect("missing-reference", _link_type)
     app.connect("html-page-context", _drop_thebe, priority=900)
     app.connect("html-page-context", _drop_dead_back_links)
+    app.connect("html-page-context", _name_terms)
     app.connect("build-finished", _add_mathjax)
     return {"parallel_read_safe": True}
 
@@ -78,6 +83,14 @@ def _drop_dead_back_links(
         )
 
 
+def _name_terms(app: Sphinx, page: str, template: str, context: dict, document: object) -> None:
+    """Tell the search page the glossary's terms, which its index has only in lower case."""
+    if page == "search":
+        objects = app.env.domains["std"].objects.items()
+        terms = {f"#{place[1]}": name for (kind, name), place in objects if kind == "term"}
+        app.add_js_file(None, body=f"const GLOSSARY_TERMS = {json.dumps(terms)};")
+
+
 def _add_mathjax(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.format == "html":
         shutil.copyfile(mathjax.fetch(), Path(app.outdir, "_static", mathjax.NAME))
@@ -88,14 +101,14 @@ def _read(app: Sphinx, page: str, source: list[str]) -> None:
         if page == _BIBLIOGRAPHY:
             source[0] = bibliography.page(anchor="({})=\n")
         elif page == _API:
-            source[0] += "\n" + api.listing()
+            source[0] = live_api.opening(source[0]) + "\n" + api.listing()
         elif page == glossary.PAGE:
             source[0] = glossary.page(source[0], chapters.pages())
         source[0] = _link(app, page, source[0])
         return
     notebook = nbformat.reads(source[0], 4)
     cells = []
-    shown = (cell for cell in notebook.cells if not {"setup", "live"} & {*chapters.tags(cell)})
+    shown = (cell for cell in notebook.cells if _LIVE_ONLY.isdisjoint(chapters.tags(cell)))
     for is_solution, run in groupby(shown, lambda cell: "solution" in chapters.tags(cell)):
         if is_solution:
             cells.append(new_markdown_cell('<details class="solution"><summary>Solution</summary>'))
@@ -139,8 +152,26 @@ def _link(app: Sphinx, page: str, text: str) -> str:
         target = posixpath.normpath(posixpath.join(posixpath.dirname(page), match[2]))
         return match[1] if target in left_out else match[0]
 
-    text = _PAGE_LINK.sub(link, bibliography.CITATION.sub(cite, text))
-    return _API_LINK.sub(lambda match: f"](#{api.home(match[1])})", text)
+    text = _PAGE_LINK.sub(link, bibliography.CITATION.sub(cite, links.for_site(text)))
+    return api.LINK.sub(lambda match: f"](#{api.home(match[1])})", text)
+
+
+def _link_type(
+    app: Sphinx, environment: object, link: nodes.Element, text: nodes.Element
+) -> nodes.reference | None:
+    """Link a signature to a type's short name, where Sphinx looks only for classes."""
+    entry = app.env.domains["py"].objects.get(link["reftarget"])
+    if link.get("refdomain") != "py" or entry is None or entry.objtype != "type":
+        return None
+    return make_refnode(app.builder, link.get("refdoc", _API), _API, entry.node_id, text)
+
+
+def _unwrap_numbered_equations(app: Sphinx, document: nodes.document) -> None:
+    """Sphinx puts a formula of several lines in ``split``, where MathJax allows no number."""
+    for node in document.findall(nodes.math_block):
+        if r"\tag{" in node.astext():
+            node["nowrap"] = True
+            node[:] = [nodes.Text(rf"\[{node.astext()}\]")]
 
 
 def _add_alt_text(app: Sphinx, document: nodes.document) -> None:

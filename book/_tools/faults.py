@@ -9,8 +9,11 @@ from nbformat import NotebookNode
 from book._tools import bibliography, chapters
 
 _SUPPLIERS = {
-    "needs-data": re.compile(r"\bdatasets\.(ewt|ewt_documents|sst|sick|sts|sts3k|paws)\("),
-    "needs-model": re.compile(r"\b(from_pretrained|SentenceTransformer|(?<!nn\.)Transformer)\("),
+    # WordNet is at hand wherever the book runs; every other set may be missing.
+    "needs-data": re.compile(r"\bdatasets\.(?!wordnet|available|folder|gcide)(\w+)\("),
+    "needs-model": re.compile(
+        r"\b(from_pretrained|SentenceTransformer|CrossEncoder|(?<!nn\.)Transformer)\("
+    ),
 }
 _SPHINX_ONLY = re.compile(r"\{[a-z:]+\}`|^(```|:::)\{|\b(import|from) (myst_nb|sphinx)", re.M)
 _ASSERTION = re.compile(r"^\s*assert\b|\btesting\.assert_", re.M)

@@ -18,6 +18,11 @@ def _has(cell: NotebookNode, tag: str) -> bool:
     return tag in cell.metadata.get("tags", [])
 
 
+def opens_solution(cell: NotebookNode) -> bool:
+    """Say whether this is the heading under which a solution is folded."""
+    return _has(cell, "live") and cell.source == _SOLUTION
+
+
 def with_headings(cells: list[NotebookNode]) -> list[NotebookNode]:
     """Return the cells with a heading before each exercise and each solution."""
     written = []
@@ -50,7 +55,7 @@ def fold(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         if _has(cell, "hide-input"):
             cell.metadata.update(from_dict({"jupyter": {"source_hidden": True}}), cellView="form")
-        if _has(cell, "live") and cell.source == _SOLUTION:
+        if opens_solution(cell):
             cell.metadata.update({"jp-MarkdownHeadingCollapsed": True, "id": cell.id})
             closed.append(cell.id)
     notebook.metadata.colab = {"collapsed_sections": closed}

@@ -22,11 +22,16 @@
 # the survey by [Ferrone and Zanzotto (2017)](../reference/bibliography.md#ferrone2017). We begin
 # with the simplest answer that could work, and add just enough to tell who eats what.
 #
+# **After this chapter you can**
+#
+# - compose a sentence's vector from its words and its dependency tree, with matrices;
+# - read a word back from that vector, and explain the noise that comes with it;
+# - explain why matrices that are learned for meaning are harder to decode.
+#
 # ## Compositionality
 #
-# Recall [the two things](../symbols/codes.ipynb#two-questions-for-any-code) that we might ask of a
-# phrase's vector. The first is *compositionality*, the principle traditionally credited to
-# [Frege (1884)](../reference/bibliography.md#frege1884): the meaning of the whole follows from the
+# Recall [the two things](../symbols/codes.ipynb#Two-questions-for-any-code) that we might ask of a
+# phrase's vector. The first is *compositionality*: the meaning of the whole follows from the
 # meanings of the parts and from the way that they are combined. The second is the survey's
 # *composability*: the parts can be taken out again.
 #
@@ -42,6 +47,12 @@
 # that they called **systematicity**, and they could explain it only by real parts that keep their
 # identity from one thought to the next. A network, they said, has no such parts, unless it merely
 # implements a system of symbols. The methods of this part can all be read as replies.
+#
+# > **Note.** Compositionality is often called Frege's principle, and the survey cites
+# > [Frege (1884)](../reference/bibliography.md#frege1884) for it. That book states a different
+# > idea, the *context principle*: ask for a word's meaning only in the context of a sentence.
+# > [Pelletier (2001)](../reference/bibliography.md#pelletier2001) explains how both came to bear
+# > Frege's name.
 #
 # The field that builds a phrase's vector from distributional word vectors is **compositional
 # distributional semantics**, and it cares mostly for the first aspect. Its sentence embeddings are
@@ -124,6 +135,7 @@ plots.show(diagram, "The full additive model. Each word is moved by the matrix o
 #
 # $$
 # \mathbf{p} = A_R \mathbf{u} + B_R \mathbf{v}.
+# \tag{1}
 # $$
 #
 # To go beyond two words we need a dependency tree, in which every word but one, the root, hangs
@@ -138,7 +150,7 @@ plots.show(cows, "A dependency tree. Each arrow runs from a head to a dependent.
 
 # %% [markdown]
 # A word without dependents is just its vector. A root word $\mathbf{r}$ over the subtrees
-# $C_1, C_2, \dots$ applies the formula once for each link:
+# $C_1, C_2, \dots$ applies equation (1) once for each link:
 #
 # $$
 # f(T) = \sum_i \bigl(A_{R_i} \mathbf{r} + B_{R_i} f(C_i)\bigr).
@@ -171,10 +183,10 @@ def vectors(words):
 
 model = compose.AdditiveModel(vectors, seed=0)
 A_VN, B_VN, A_NN, B_NN = (model.matrix([name]) for name in ["A:VN", "B:VN", "A:NN", "B:NN"])
-w = dict(zip(cows.words, vectors(cows.words), strict=True))
+subject, eat, animal, extracts = vectors(cows.words)
 
-animal_extracts = A_NN @ w["extracts"] + B_NN @ w["animal"]
-sentence = A_VN @ w["eat"] + B_VN @ w["cows"] + A_VN @ w["eat"] + B_VN @ animal_extracts
+animal_extracts = A_NN @ extracts + B_NN @ animal
+sentence = A_VN @ eat + B_VN @ subject + A_VN @ eat + B_VN @ animal_extracts
 
 terms = model.terms(cows)
 plots.table(["where", "what"], [[" ".join(term.structure), term.word] for term in terms])
@@ -184,11 +196,11 @@ for found in model.encode([cows])[0], sum(term.vector for term in terms):
 # %% [markdown]
 # ## Reading a word back
 #
-# The survey now makes a bold claim. Suppose that the matrices of different places satisfy (its
-# equation 5)
+# The survey now makes a bold claim. Suppose that the matrices of different places satisfy
 #
 # $$
 # M_{s}^\top M_{t} \approx \begin{cases} I & s = t \\ 0 & s \neq t. \end{cases}
+# \tag{2}
 # $$
 #
 # Then multiplying by $M_s^\top$ wipes out every term but those in place $s$. For the main verb,
@@ -197,18 +209,19 @@ for found in model.encode([cows])[0], sum(term.vector for term in terms):
 # %%
 verb = A_VN.T @ sentence
 
-print(f"amount of eat:       {verb @ w['eat']:.2f}")
-print(f"length of the rest:  {np.linalg.norm(verb - 2 * w['eat']):.2f}")
-print(f"cosine with eat:     {cosine(verb, w['eat']):.2f}")
+print(f"amount of eat:       {verb @ eat:.2f}")
+print(f"length of the rest:  {np.linalg.norm(verb - 2 * eat):.2f}")
+print(f"cosine with eat:     {cosine(verb, eat):.2f}")
 plots.expect(np.allclose(verb, model.decode(sentence, ["A:VN"]), atol=1e-5), "decode to agree")
 
 # %% [markdown]
 # Twice *eat* is there, but the rest has not been wiped out.
 #
-# > **A slip in the preprint.** $M_s^\top M_t \approx 0$ holds only entry by entry. A product of
-# > rotations is a rotation: its entries are tiny, about $1/\sqrt{d}$, yet it shortens nothing. The
-# > three other terms survive at full length, pointing in random directions. So the rest has a length
-# > near $\sqrt{3}$, and the cosine is near $2/\sqrt{4 + 3} = 0.76$, in any dimension.
+# > **A slip in the preprint.** The second case of equation (2), which is the survey's equation 5,
+# > holds only entry by entry. A product of rotations is a rotation: its entries are tiny, about
+# > $1/\sqrt{d}$, yet it shortens nothing. The three other terms survive at full length, pointing in
+# > random directions. So the rest has a length near $\sqrt{3}$, and the cosine is near
+# > $2/\sqrt{4 + 3} = 0.76$, in any dimension.
 #
 # Random directions are harmless, though, because they are nearly orthogonal to every word. If we
 # have a list of the words, a **clean-up memory**
@@ -333,9 +346,9 @@ plots.expect(abs(top_ten["learned matrices"] - top_ten["sum"]) < 0.05, "learning
 #
 # ## What learning costs
 #
-# Do the learned matrices still satisfy equation 5? Here is a corner of $A^\top A$ and of $A^\top B$
-# for the relation of an adjective to its noun, *amod*. We want a diagonal in the first and nothing
-# in the second.
+# Do the learned matrices still satisfy equation (2)? Here is a corner of $A^\top A$ and of
+# $A^\top B$ for the relation of an adjective to its noun, *amod*. We want a diagonal in the first
+# and nothing in the second.
 
 # %% tags=["hide-input"]
 figure, axes = plots.subplots(2, 2, size=(6.2, 5.2))
@@ -392,7 +405,7 @@ plots.expect(read[0] > 0.95 and read[1] < 0.5, "only the random matrices to give
 # $$
 #
 # Each part of one sentence meets each part of the other, as in a
-# [convolution kernel](distributed_trees.ipynb#counting-fragments), which gives the conjecture its
+# [convolution kernel](distributed_trees.ipynb#Counting-fragments), which gives the conjecture its
 # name. The middle factor compares places and the outer ones compare words. Let us lay all the terms
 # out, for our sentence and *cattle consume cow extracts*, once with random matrices and once with
 # identity matrices.
@@ -482,7 +495,7 @@ for relations in (["VN", "root", "VN"], ["nsubj", "root", "obj"]):
 # Rotations shorten nothing, so the deepest word is as loud as the first, and only the *number* of
 # terms matters. Each has a cosine of about $1/\sqrt{n}$ with its answer, and must beat the luckiest
 # of 5,000 wrong words, at about $3.7/\sqrt{256}$. The two meet near $n = 19$, where about half
-# should be lost. [Holographic representations](holographic.ipynb#how-much-fits) obey the same law.
+# should be lost. [Holographic representations](holographic.ipynb#How-much-fits?) obey the same law.
 
 # %% tags=["solution"]
 rng = np.random.default_rng(0)
@@ -539,3 +552,6 @@ plots.table(["rotation", "sum", "product"], rows)
 # - [Fodor and Pylyshyn (1988)](../reference/bibliography.md#fodor1988) is long, combative and still
 #   worth the time.
 # - [Dagan et al. (2013)](../reference/bibliography.md#dagan2013) is a book on textual entailment.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Lexical functions](lexical_functions.ipynb)

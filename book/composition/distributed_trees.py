@@ -25,6 +25,12 @@
 # method two paragraphs. We will ask how faithful the folding is, what it is good for, and whether
 # the tree can be had back.
 #
+# **After this chapter you can**
+#
+# - count the fragments that two trees share, with the tree kernel;
+# - build a vector whose dot products estimate that kernel, and say how large the error is;
+# - decode a short tree from its vector.
+#
 # ## Counting fragments
 #
 # A **kernel** is a function that gives the dot product of two things in some large space, without
@@ -105,6 +111,7 @@ plots.table(
 # \Delta(n_1, n_2) &= \lambda \prod_j \bigl(1 + \Delta(c_{1j}, c_{2j})\bigr), \\
 # K(T_1, T_2) &= \sum_{n_1 \in T_1} \sum_{n_2 \in T_2} \Delta(n_1, n_2),
 # \end{aligned}
+# \tag{1}
 # $$
 #
 # where $c_{1j}$ is the $j$th child of $n_1$. This $K$ is the **tree kernel**
@@ -138,7 +145,7 @@ for decay in (1, 0.4):
 #
 # The kernel compares two trees, but gives neither a vector. Here is how to get one. Give each label
 # a random vector. Give each fragment the product of its labels under the
-# [shuffled convolution](holographic.ipynb#order-lost-and-regained) $\otimes$, bracketed as the
+# [shuffled convolution](holographic.ipynb#Order-lost,-and-regained) $\otimes$, bracketed as the
 # fragment is: (NP (D a) N) becomes
 # $(\mathbf{NP} \otimes (\mathbf{D} \otimes \mathbf{a})) \otimes \mathbf{N}$. Different fragments
 # get nearly orthogonal vectors of length near 1. So if a tree is the sum of its fragments, the
@@ -179,13 +186,14 @@ plots.show(
 #   & \otimes \dots \\
 #   & \otimes \bigl(\mathbf{c}_m + \mathbf{s}(c_m)\bigr),
 # \end{aligned}
+# \tag{2}
 # $$
 #
 # multiplied from the left, with $\mathbf{s} = \mathbf{0}$ at a word. The **distributed tree** is
 # $\mathrm{DT}(T) = \sum_n \mathbf{s}(n)$. It takes one convolution for each edge, however many
 # fragments there are. Let us check
-# [`compose.DistributedTrees`](../reference/api.md#symvec.compose.DistributedTrees) against this
-# recursion, and against the slow way.
+# [`compose.DistributedTrees`](../reference/api.md#symvec.compose.DistributedTrees) against equation
+# (2), and against listing every fragment.
 
 # %%
 model = compose.DistributedTrees(dim=8192, decay=0.4, seed=0)
@@ -471,10 +479,11 @@ plots.expect(right[-1, lengths > 5].mean() >= 0.8, "most of the longer trees to 
 # & \quad = \sum_{n_1, n_2} \bigl(\mathbf{s}(n_1) \cdot \mathbf{s}(n_2)\bigr)
 #      \bigl(\mathbf{w}_{n_1} \cdot \mathbf{w}_{n_2}\bigr).
 # \end{aligned}
+# \tag{3}
 # $$
 #
 # Two nodes now count as far as they agree in structure *and* in meaning. The matrix has two million
-# entries, but the second equation shows that
+# entries, but the last line of equation (3) shows that
 # [`compose.SmoothedTrees`](../reference/api.md#symvec.compose.SmoothedTrees) need not build it to
 # compare two trees.
 
@@ -482,6 +491,7 @@ plots.expect(right[-1, lengths > 5].mean() >= 0.8, "most of the longer trees to 
 from symvec.io import subword_table
 
 smoothed = compose.SmoothedTrees(subword_table())
+# Each needs five words, because it borrows the tree of “a cat catches a mouse”.
 texts = ["a kitten captures a rat", "a theorem needs a proof", "a mouse catches a cat"]
 others = [DependencyTree(t.split(), chase.heads, chase.relations, chase.tags) for t in texts]
 
@@ -538,9 +548,9 @@ plots.expect(np.isclose(matrices[0] @ matrices[1], shortcut, rtol=1e-2), "the sh
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# It is the kernel's recursion once more: the number that start at a node is the product, over its
-# children, of one more than theirs. A sentence of $n$ words has $3n - 1$ edges, and so as many
-# convolutions.
+# It is the recursion of equation (1) once more: the number that start at a node is the product,
+# over its children, of one more than theirs. A sentence of $n$ words has $3n - 1$ edges, and so as
+# many convolutions.
 
 
 # %% tags=["needs-data", "solution"]
@@ -628,3 +638,6 @@ for name, fold in [("right", from_the_right), ("left", one_fragment)]:
 # - [Zanzotto and Dell'Arciprete (2012)](../reference/bibliography.md#zanzotto2012) is the source of
 #   this chapter, and [Ferrone et al. (2015)](../reference/bibliography.md#ferrone2015) of its
 #   decoder.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Recurrent networks](recurrent.ipynb)

@@ -24,13 +24,19 @@
 # [Ferrone and Zanzotto (2017)](../reference/bibliography.md#ferrone2017). In this chapter we build
 # them, work out how much one vector can hold, and repair the one thing that they forget.
 #
+# **After this chapter you can**
+#
+# - bind two vectors by circular convolution, and unbind them again;
+# - store who did what in one vector, and query it;
+# - predict how many pairs a vector of a given dimension can hold.
+#
 # ## Circular convolution
 #
 # We need a way to **bind** two vectors into a third that resembles neither, and from which either
 # can be had back with the help of the other. The outer product $\mathbf{a}\mathbf{b}^\top$, or
 # **tensor product**, does that ([Smolensky, 1990](../reference/bibliography.md#smolensky1990)), but
-# it has $d^2$ entries, and a second binding makes $d^3$. Plate squeezes it back to $d$ numbers, by
-# adding up along diagonals that wrap around the edge.
+# it has $d^2$ entries, and a second binding makes $d^3$. Plate squeezes it back to $d$ dimensions,
+# by adding up along diagonals that wrap around the edge.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -146,7 +152,7 @@ plots.expect(np.allclose(correlation, unbind(z, b)), "the package to unbind as w
 # $1/\sqrt{2} \approx 0.71$, and no larger dimension will raise it.
 #
 # What a larger dimension does is to push every *other* symbol towards a cosine of 0. So we keep a
-# list of all the symbols, the [clean-up memory](additive.ipynb#reading-a-word-back), and replace a
+# list of all the symbols, the [clean-up memory](additive.ipynb#Reading-a-word-back), and replace a
 # noisy answer by the nearest one.
 #
 # ## Who ate the apple?
@@ -223,7 +229,7 @@ plots.show(
 # $$
 #
 # Unbinding a role gives its filler, while the other two pairs turn into noise. This is an answer to
-# [Fodor and Pylyshyn](additive.ipynb#compositionality): the same *John* can fill any role, and can
+# [Fodor and Pylyshyn](additive.ipynb#Compositionality): the same *John* can fill any role, and can
 # be had back from each. And since $\mathbf{s}$ is a vector like any other, it can be a filler
 # itself: *Mary sees John eat an apple*.
 
@@ -244,7 +250,7 @@ print("who is seen eating?  ", ask(unbind(unbind(scene, patient), agent)))
 
 
 # %% [markdown]
-# Two clauses and five words sit in 1,024 numbers, the room that *John* takes alone. No entry
+# Two clauses and five words sit in 1,024 dimensions, the room that *John* takes alone. No entry
 # belongs to any one word: as in a hologram, each part is spread over the whole plate (exercise 1
 # breaks the plate). The answers do grow fainter as the structure grows. How long can this go on?
 #
@@ -259,9 +265,11 @@ print("who is seen eating?  ", ask(unbind(unbind(scene, patient), agent)))
 #
 # $$
 # P = \int \varphi(x) \, \Phi\bigl(x + \sqrt{d/k}\bigr)^{m-1} \, dx .
+# \tag{1}
 # $$
 #
-# Only the ratio $d/k$ appears. Let us try it with a memory of $m = 1000$ symbols.
+# The dimension enters equation (1) only through the ratio $d/k$. Let us try it with a memory of
+# $m = 1000$ symbols.
 
 
 # %%
@@ -355,7 +363,7 @@ plots.slider(
 # A sentence is a list of pairs: each word with its position.
 # [`compose.HolographicSentences`](../reference/api.md#symvec.compose.HolographicSentences) binds
 # and adds them (with slightly better keys, the subject of exercise 3). We take definitions from
-# WordNet, pack each into 256 numbers, and read it back against a memory of 5,000 words.
+# WordNet, pack each into 256 dimensions, and read it back against a memory of 5,000 words.
 #
 # There are two kinds of word vector to try. Random ones are what the theory assumes. Learned ones,
 # the book's default table, would make the sentence vector say something about meaning as well.
@@ -380,7 +388,7 @@ def read_back(words, kind):
 
 
 for length in (7, 14):
-    words = next(words for words in corpus[100:] if len(words) == length)
+    words = min(corpus[100:], key=lambda words: abs(len(words) - length))
     print(f"{'stored':8}", *words)
     for kind in kinds:
         print(f"{kind:8}", *read_back(words, kind))
@@ -404,7 +412,7 @@ figure = plots.curves(
 )
 plots.show(
     figure,
-    "Reading definitions back from 256 numbers. Random word vectors follow the theory, and "
+    "Reading definitions back from 256 dimensions. Random word vectors follow the theory, and "
     "learned ones are read back a little less often.",
 )
 
@@ -625,3 +633,6 @@ plots.table(["keys", "now dogs chase cats", "cats chase dogs"], rows)
 #   a trained network.
 # - [Kanerva (2009)](../reference/bibliography.md#kanerva2009) is a gentle introduction to the whole
 #   family, which is known as *hyperdimensional computing* or *vector symbolic architectures*.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Distributed trees](distributed_trees.ipynb)

@@ -24,6 +24,12 @@
 # [Ferrone and Zanzotto (2017)](../reference/bibliography.md#ferrone2017). We will learn such
 # functions from a corpus, see whether they beat addition, and try to run them backwards.
 #
+# **After this chapter you can**
+#
+# - learn an adjective as a matrix, by ridge regression, and test it by cross-validation;
+# - tell from a matrix's singular values whether it can be inverted in practice;
+# - read the shape of a word's tensor from its grammatical type.
+#
 # ## Nouns are vectors, adjectives are matrices
 #
 # The simplest function from vectors to vectors is a matrix
@@ -128,6 +134,11 @@ counts = Counter(
     (a, n) for gloss in glosses for a, n in pairwise(gloss) if a in adjectives and n in nouns
 )
 frequent = {phrase for phrase, count in counts.items() if count >= 3}
+uses = Counter(adjective for adjective, _ in frequent)
+if rare := {adjective for adjective in adjectives if uses[adjective] < 5}:
+    print("Left out, with fewer than five phrases:", *sorted(rare))
+adjectives -= rare
+frequent = {phrase for phrase in frequent if phrase[0] in adjectives}
 parts = {word for phrase in frequent for word in phrase}
 print("The commonest:", ", ".join(" ".join(phrase) for phrase, _ in counts.most_common(4)))
 
@@ -220,7 +231,7 @@ def ranks(guesses):
     return 1 + (cosines > cosines.diagonal()[:, None]).sum(axis=1)
 
 
-guesses = simple | {name: found[ridges.index(3)] for name, found in learned.items()}
+guesses = simple | {name: held_out(3, prior) for name, prior in priors.items()}
 plots.table(
     ["prediction", "mean cosine", "median rank"],
     [[name, cosine(g, P).mean(), int(np.median(ranks(g)))] for name, g in guesses.items()],
@@ -237,9 +248,9 @@ plots.table(
 # zero. Only the matrix that starts from the noun gets a higher cosine, and it ranks the phrases no
 # better.
 #
-# We should not be surprised. BLACK has 1,600 entries, and we gave it 22 phrases of 40 numbers each.
-# With so little, a weak penalty lets it overfit, as the left of the curves shows. Lexical functions
-# are hungry, and a dictionary's glosses are a small meal.
+# We should not be surprised. BLACK has 1,600 entries, and we gave it 22 phrases of 40 dimensions
+# each. With so little, a weak penalty lets it overfit, as the left of the curves shows. Lexical
+# functions need far more text than a dictionary's glosses provide.
 #
 # ## Running it backwards
 #
@@ -432,18 +443,22 @@ plants = ["grass", "hay", "leaves", "lettuce", "herbs", "weeds", "plants", "flow
 
 def centred(words):
     rows = unit(subword_table()(words))
-    return PCA(15).fit(rows).encode(rows)
+    return PCA(len(words) - 1).fit(rows).encode(rows)
 
 
 animals, foods = centred(hunters + grazers), centred(meats + plants)
-group = np.repeat([1, -1], 8)
-is_new = np.arange(16) % 8 >= 5
-s, o = np.array(list(product(np.flatnonzero(~is_new), repeat=2))).T  # every pair of known nouns
-plausible = group[s] * group[o]
+diet = np.repeat([1, -1], [len(hunters), len(grazers)])
+kind = np.repeat([1, -1], [len(meats), len(plants)])
+new_animals, new_foods = hunters[5:] + grazers[5:], meats[5:] + plants[5:]  # not trained on
+is_new_animal = np.isin(hunters + grazers, new_animals)
+is_new_food = np.isin(meats + plants, new_foods)
+
+s, o = np.array(list(product(np.flatnonzero(~is_new_animal), np.flatnonzero(~is_new_food)))).T
+plausible = diet[s] * kind[o]
 eat = LexicalFunction.fit([animals[s], foods[o]], plausible[:, None], ridge=0.1)
 
-scores = eat.encode(animals[is_new, None], foods[is_new])[..., 0]
-figure = plots.matrix(scores, hunters[5:] + grazers[5:], meats[5:] + plants[5:])
+scores = eat.encode(animals[is_new_animal, None], foods[is_new_food])[..., 0]
+figure = plots.matrix(scores, new_animals, new_foods)
 plots.show(
     figure,
     "Does it eat that? On nouns that EAT never saw, hunters with meat and grazers with plants "
@@ -455,10 +470,11 @@ plots.show(
 # diet, from their word vectors alone. The donkey has been taken, faintly, for a carnivore.
 #
 # Can the nouns be read back from such a sentence? The survey calls these models not interpretable
-# in general, and indeed nothing inverts the verb, which squeezes $d^2$ products into $d$ numbers.
-# But it adds that, by the [convolution conjecture](additive.ipynb#the-convolution-conjecture), we
-# can still test whether a given part is inside. That is enough to decode by search. If both nouns
-# come from a known list, send the sentence back through the tensor, and test every pair.
+# in general, and indeed nothing inverts the verb, which squeezes $d^2$ products into $d$
+# dimensions. But it adds that, by the
+# [convolution conjecture](additive.ipynb#The-convolution-conjecture), we can still test whether a
+# given part is inside. That is enough to decode by search. If both nouns come from a known list,
+# send the sentence back through the tensor, and test every pair.
 
 # %%
 verb = LexicalFunction.random(64, arguments=2)
@@ -481,14 +497,14 @@ print(f"both nouns right in {np.mean(hits):.0%} of sentences, among {len(names) 
 # - A lexical function makes an adjective a matrix and a transitive verb a tensor: a word has an
 #   axis for each letter of its grammatical type. Both are learned by regression from the vectors of
 #   whole phrases.
-# - On held-out phrases the matrices beat addition. With a corpus as small as ours, they gain
-#   little on the bare noun, and only if they start from it.
+# - On held-out phrases the matrices beat addition. With a corpus as small as ours, they gain little
+#   on the bare noun, and only if they start from it.
 # - BLACK⁻¹ is fragile. A matrix learned from fewer phrases than dimensions has no inverse, and one
 #   learned from a hundred still magnifies noise.
 # - Random matrices can be decoded, even from a sum, and a random verb by search. But they carry no
 #   meaning.
-# - Each adjective costs $d^2$ numbers and each verb $d^3$. The
-#   [next chapter](holographic.ipynb) gets a random matrix for the price of a vector.
+# - Each adjective costs $d^2$ parameters and each verb $d^3$. The [next chapter](holographic.ipynb)
+#   gets a random matrix for the price of a vector.
 #
 # ## Exercises
 #
@@ -507,7 +523,7 @@ print(f"both nouns right in {np.mean(hits):.0%} of sentences, among {len(names) 
 # %% [markdown] tags=["solution"]
 # Start from any matrix $W$, and correct it in the one direction that matters:
 # $M = W + (\mathbf{p} - W\mathbf{n}) \, \mathbf{n}^\top / \lVert \mathbf{n} \rVert^2$. One phrase
-# fixes $d$ of the $d^2$ numbers. For the same reason, an adjective needs $d$ phrases at the least.
+# fixes $d$ of the $d^2$ entries. For the same reason, an adjective needs $d$ phrases at the least.
 
 # %% tags=["solution"]
 noun = np.array([3, 1, 0])
@@ -565,10 +581,10 @@ plots.table(
 # ### Exercise 4
 
 # %% [markdown]
-# **4.** *(Open.)* Our matrices starved because each adjective learned alone. Let them share. Fit
-# one matrix to the phrases of *all* the adjectives, and use it as $M_0$ for each. Does that beat
-# $\tfrac12 I$ under cross-validation? Which adjectives gain, the rare ones or the common ones? Take
-# care that no held-out phrase reaches the shared matrix.
+# **4.** *(Open.)* Our matrices had too few examples because each adjective learned alone. Let them
+# share. Fit one matrix to the phrases of *all* the adjectives, and use it as $M_0$ for each. Does
+# that beat $\tfrac12 I$ under cross-validation? Which adjectives gain, the rare ones or the common
+# ones? Take care that no held-out phrase reaches the shared matrix.
 #
 # ## Further reading
 #
@@ -579,3 +595,6 @@ plots.table(
 # - [Grefenstette and Sadrzadeh (2011)](../reference/bibliography.md#grefenstette2011) build verbs
 #   from the subjects and objects that they take in a corpus, and test them against people's
 #   judgements.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Holographic representations](holographic.ipynb)

@@ -23,6 +23,12 @@
 # harshest verdict of their survey (section 5.3.1): it works well, and is all but impossible to
 # interpret. In this chapter we build one, open it, and see how much of that is true.
 #
+# **After this chapter you can**
+#
+# - write the equations of an RNN and an LSTM, and compute them by hand;
+# - explain why gradients vanish, and how the forget gate helps;
+# - train an LSTM on sentiment, and find what each word added to its answer.
+#
 # ## One rule, used again and again
 #
 # A **recurrent neural network** (RNN) keeps a vector $\mathbf{h}$, its **hidden state**, which sums
@@ -90,16 +96,17 @@ plots.show(diagram, "An RNN, unrolled over three words. The three layers share o
 one_hot = dict(zip(["good", "bad", "but"], np.eye(3), strict=True))
 W, b = np.array([[0.5, 1.0, -1.0, 0.0]]), np.zeros(1)
 
-cell = neural.RNNCell(input_dim=3, dim=1).double()
-cell.layer.load_state_dict({"weight": torch.tensor(W), "bias": torch.tensor(b)})
+rnn = neural.RNNCell(input_dim=3, dim=1).double()
+rnn.layer.load_state_dict({"weight": torch.tensor(W), "bias": torch.tensor(b)})
 
 for text in ["bad but good", "good but bad"]:
-    inputs = np.array([one_hot[word] for word in text.split()])
+    # Any other word is neutral, like “but”.
+    inputs = np.array([one_hot.get(word, one_hot["but"]) for word in text.split()])
     hidden = [np.zeros(1)]
     for x in inputs:
         hidden.append(np.tanh(W @ np.concatenate([hidden[-1], x]) + b))
     print(f"{text}: {np.ravel(hidden[1:]).round(2)}")
-    by_torch = cell.read(torch.tensor(inputs))
+    by_torch = rnn.read(torch.tensor(inputs))
     plots.expect(np.allclose(hidden[1:], by_torch.detach()), "the package to give the same states")
 
 # %% [markdown]
@@ -139,6 +146,7 @@ plots.show(
 # \mathbf{g}_t &= (1 - \mathbf{h}_t^2) \odot \boldsymbol{\delta}_t, \\
 # \boldsymbol{\delta}_{t-1} &= W_h^\top \mathbf{g}_t .
 # \end{aligned}
+# \tag{1}
 # $$
 #
 # Every step used the same $W$, so its gradient is a sum over the steps:
@@ -159,16 +167,17 @@ for t in range(len(inputs), 0, -1):
     gradient += np.outer(g, np.concatenate([hidden[t - 1], inputs[t - 1]]))
     delta = W[:, :1].T @ g
 
-[automatic] = torch.autograd.grad(by_torch[-1].sum(), cell.layer.weight)
+[automatic] = torch.autograd.grad(rnn.read(torch.tensor(inputs))[-1].sum(), rnn.layer.weight)
 plots.expect(np.allclose(gradient, automatic), "PyTorch to give the same gradient")
 
 
 # %% [markdown]
-# Two steps back, an eighth of the signal is left. A long product of such factors nearly always dies
-# out or blows up ([Bengio et al., 1994](../reference/bibliography.md#bengio1994)). An **exploding
-# gradient** has a simple cure, **gradient clipping**: scale it down whenever its norm passes a
-# limit. A **vanishing gradient** is worse. What a distant word could teach is drowned by the nearer
-# ones, and the network never learns to remember it.
+# Two steps back, an eighth of the signal is left. Equation (1) multiplies the gradient by one more
+# factor at every step, and a long product of such factors nearly always dies out or blows up
+# ([Bengio et al., 1994](../reference/bibliography.md#bengio1994)). An **exploding gradient** has a
+# simple cure, **gradient clipping**: scale it down whenever its norm passes a limit. A **vanishing
+# gradient** is worse. What a distant word could teach is drowned by the nearer ones, and the
+# network never learns to remember it.
 #
 # ## A memory with gates
 #
@@ -263,6 +272,7 @@ plots.show(
 # \tilde{\mathbf{c}}_t &= \tanh(W_c \mathbf{z}_t + \mathbf{b}_c), \\
 # \mathbf{c}_t &= \mathbf{f}_t \odot \mathbf{c}_{t-1} + \mathbf{i}_t \odot \tilde{\mathbf{c}}_t .
 # \end{aligned}
+# \tag{2}
 # $$
 #
 # With the forget gate at 1 and the input gate at 0, an entry is carried along unchanged, for any
@@ -365,9 +375,9 @@ plots.slider("forget bias", [-2, 0, 1, 2, 4], draw, caption, start=2)
 # %% [markdown]
 # The scale is logarithmic, so a straight line means that every step costs the same factor. Ten
 # words back, the plain RNN's gradient is already below a ten-thousandth. With a bias of 2 the LSTM
-# keeps a hundredth of its gradient over some fifty words. Now slide the bias down: an LSTM whose
-# forget gate starts closed forgets quickly too. The gate does not abolish forgetting. It turns the
-# rate of forgetting into something that can be set, and learned.
+# keeps 1% of its gradient over some fifty words. Now slide the bias down: an LSTM whose forget gate
+# starts closed forgets quickly too. The gate does not abolish forgetting. It turns the rate of
+# forgetting into something that can be set, and learned.
 #
 # ## Reading film reviews
 #
@@ -483,7 +493,7 @@ plots.expect(belief.min() < 0.5 < belief[-1], "the verdict to turn from negative
 #
 # Stories about gates are what the survey calls "psychological", and they prove little: we chose the
 # sentence and the units. But there is something exact to be had. As
-# [Levy et al. (2018)](../reference/bibliography.md#levy2018) showed, unrolling the equation of the
+# [Levy et al. (2018)](../reference/bibliography.md#levy2018) showed, unrolling equation (2) for the
 # cell state gives a *weighted sum with one term for each word*:
 #
 # $$
@@ -573,8 +583,8 @@ plots.expect(fading, "only the latest words to be recalled")
 # to remember *that* something was dull, and has no reason to keep the word or its position.
 #
 # A failed probe does not prove that the words are gone, only that this probe cannot find them. The
-# [scorecard](scorecard.ipynb) puts like questions to an LSTM and to the other kinds of composition
-# that we have met, so that they can at least be compared.
+# [scorecard](scorecard.ipynb) puts similar questions to an LSTM and to the other kinds of
+# composition that we have met, so that they can at least be compared.
 #
 # ## Summary
 #
@@ -685,3 +695,6 @@ plots.expect(0.65 < shuffled < in_order + 0.02, "shuffling to cost only a few po
 #   at a time, peepholes included, to see which matter.
 # - [Cho et al. (2014)](../reference/bibliography.md#cho2014) introduce the gated recurrent unit, a
 #   lighter cell that we meet in [skip-thoughts](../tree_lstm/skip_thoughts.ipynb).
+
+# %% [markdown] tags=["next"]
+# **Next:** [Recursive networks](recursive.ipynb)

@@ -17,6 +17,12 @@
 # a constituent that has to be put together first. A [recurrent network](recurrent.ipynb) meets the
 # words in the wrong order for that, and must find a way round. What if we handed it the tree?
 #
+# **After this chapter you can**
+#
+# - compose vectors up a binary tree with one learned rule;
+# - explain why negation needs the children to be multiplied, and not just added;
+# - train an unfolding autoencoder, and say which words it loses.
+#
 # ## One rule at every node
 #
 # A **recursive neural network**
@@ -75,6 +81,7 @@ plots.show(
 #
 # $$
 # \mathbf{p} = \tanh\bigl(W [\mathbf{u}; \mathbf{v}] + \mathbf{b}\bigr).
+# \tag{1}
 # $$
 #
 # $W$ has $d$ rows and $2d$ columns, so the parent is as long as a child, and can be a child in its
@@ -87,17 +94,18 @@ plots.show(
 # The first parent, *animal extracts*, should be $\tanh(0, 0, 1, 0.5) = (0, 0, 0.76, 0.46)$.
 
 # %%
-W = np.hstack([np.eye(4), np.eye(4) / 2])
-nodes = list(np.eye(4))
+n = len(tree.words)
+W = np.hstack([np.eye(n), np.eye(n) / 2])
+nodes = list(np.eye(n))
 for left, right in tree.merges:
     nodes.append(np.tanh(W @ np.concatenate([nodes[left], nodes[right]])))
 
-toy = neural.RecursiveNetwork(dim=4).requires_grad_(False)
-toy.layer.load_state_dict({"weight": torch.tensor(W), "bias": torch.zeros(4)})
+toy = neural.RecursiveNetwork(dim=n).requires_grad_(False)
+toy.layer.load_state_dict({"weight": torch.tensor(W), "bias": torch.zeros(n)})
 
 rows = [[phrase, *node] for phrase, node in zip(tree.phrases(), nodes, strict=True)]
-plots.table(["node", *tree.words], rows[4:])
-plots.expect(np.allclose(toy([tree], torch.eye(4)), nodes), "the package to give the same nodes")
+plots.table(["node", *tree.words], rows[n:])
+plots.expect(np.allclose(toy([tree], torch.eye(n)), nodes), "the package to give the same nodes")
 
 # %% [markdown]
 # The root still shows all four words, each faded by the path that it took. The package does the
@@ -105,9 +113,9 @@ plots.expect(np.allclose(toy([tree], torch.eye(4)), nodes), "the package to give
 #
 # ## Words that act on their neighbours
 #
-# Before the $\tanh$, that rule only *adds* something from the left to something from the right. So
-# *not* pushes every phrase the same way, when it ought to push *good* down and *bad* up. To act on
-# each other, the children have to be *multiplied*. There are two well-known ways.
+# Before the $\tanh$, equation (1) only *adds* something from the left to something from the right.
+# So *not* pushes every phrase the same way, when it ought to push *good* down and *bad* up. To act
+# on each other, the children have to be *multiplied*. There are two well-known ways.
 #
 # ### A matrix for each word
 #
@@ -198,7 +206,7 @@ plots.show(
 
 
 # %% [markdown]
-# With $\mathbf{z} = [\mathbf{u}; \mathbf{v}]$, and a slice $T_k$ of $2d$ by $2d$ numbers for each
+# With $\mathbf{z} = [\mathbf{u}; \mathbf{v}]$, and a slice $T_k$ of size $2d$ by $2d$ for each
 # entry of the parent,
 #
 # $$
@@ -236,9 +244,9 @@ for word, v in [("good", 1.0), ("bad", -1.0)]:
 #
 # The Stanford Sentiment Treebank was made for these networks. Its sentences come as binary trees,
 # and people rated *every constituent*, from 0 (very negative) to 4 (very positive). We map the
-# book's pretrained word embeddings down to 16 numbers, compose them, and put one five-way softmax
-# classifier on all the nodes. The loss is the cross-entropy, averaged over the nodes. Training uses
-# a GPU if there is one.
+# book's pretrained word embeddings down to 16 dimensions, compose them, and put one five-way
+# softmax classifier on all the nodes. The loss is the cross-entropy, averaged over the nodes.
+# Training uses a GPU if there is one.
 
 # %% tags=["nbval-ignore-output"]
 device = neural.pick_device()
@@ -391,6 +399,9 @@ adjectives = tokenize(
     "awful terrible bad boring dull stupid weak slow long simple new serious clever "
     "interesting funny good charming great beautiful wonderful"
 )
+if unknown := [word for word in adjectives if word.lower() not in vocabulary]:
+    print("Left out, as they are not in the treebank:", *unknown)
+adjectives = [word for word in adjectives if word not in unknown]
 
 
 def rating(critic, *before):
@@ -439,7 +450,7 @@ plots.expect([negated < very - 0.2 for _, very, negated in rows], "“not” to 
 # is the squared distance between those vectors and the true ones, for the unfolding of every node.
 # No labels are needed. We train a
 # [`neural.UnfoldingAutoencoder`](../reference/api.md#symvec.neural.UnfoldingAutoencoder) on short
-# phrases, with 128 numbers for a word and so 128 for a phrase, all at length 1. Each unfolded
+# phrases, with 128 dimensions for a word and so 128 for a phrase, all at length 1. Each unfolded
 # vector is cleaned up by taking the nearest word in the vocabulary.
 
 
@@ -582,13 +593,15 @@ plots.expect(saturated[2] < linear[2] - 10 and linear[-1] < 40, "both to lose wo
 # - A recursive network applies one learned rule at every node of a binary tree, so every phrase
 #   gets a vector, and can be given a label.
 # - The plain block adds its children. A matrix for each word, or one tensor for all, lets them
-#   multiply. At our size that shows in negation, and not in the accuracy.
+#   multiply. At our size that does not raise the accuracy. One seed hints that it helps with
+#   negation.
 # - An unfolding autoencoder gives back the words near the root and loses the deep ones.
 # - The survey blames the non-linearity. A saturated $\tanh$ does cost words, but a nearly linear
 #   block loses the deep ones too.
 #
 # The [Tree-LSTM](../tree_lstm/cell.ipynb) will give these nodes the gates of the last chapter.
-# First, though, we [compare all the methods](scorecard.ipynb) that we have met.
+# First, though, we [compare the main methods](scorecard.ipynb) that we have met, these three blocks
+# among them.
 #
 # ## Exercises
 #
@@ -612,9 +625,10 @@ torch.manual_seed(0)
 network = neural.RecursiveNetwork(5)
 cell = neural.RNNCell(5, 5)
 cell.load_state_dict(network.state_dict())
-inputs = torch.randn(4, 5)
+words = ["cows", "eat", "animal", "extracts"]
+inputs = torch.randn(len(words), 5)
 leaves = torch.cat([torch.zeros(1, 5), inputs])
-inner = network([chain(["start", *tree.words])], leaves)[5:]
+inner = network([chain(["start", *words])], leaves)[len(leaves) :]
 same = torch.allclose(inner, cell.read(inputs), atol=1e-6)
 print("the inner nodes are the hidden states:", same)
 
@@ -655,8 +669,8 @@ plots.expect(kept.any() and reverses.any(), "some networks to do each of the two
 chains = [chain(tree.words) for tree in dev]
 rows = []
 for name, critic in critics.items():
-    marks = [polarity_right(critic(trees).softmax(dim=1).numpy()) for trees in (dev, chains)]
-    rows.append([name, *marks])
+    accuracies = [polarity_right(critic(trees).softmax(dim=1).numpy()) for trees in (dev, chains)]
+    rows.append([name, *accuracies])
 plots.table(["sentences, + or −", "on their trees", "on chains"], rows)
 plots.expect([on_trees > on_chains - 0.01 for _, on_trees, on_chains in rows], "chains not to help")
 
@@ -683,3 +697,6 @@ plots.expect([on_trees > on_chains - 0.01 for _, on_trees, on_chains in rows], "
 # - [Pollack (1990)](../reference/bibliography.md#pollack1990) stores trees in vectors of a fixed
 #   size, as a reply to Fodor and Pylyshyn.
 # - [Li et al. (2015)](../reference/bibliography.md#li2015) ask on which tasks a tree beats a chain.
+
+# %% [markdown] tags=["next"]
+# **Next:** [The scorecard](scorecard.ipynb)

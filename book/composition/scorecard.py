@@ -13,10 +13,19 @@
 # %% [markdown]
 # # The scorecard
 #
-# We put four questions to sixteen ways of turning a sentence into a vector. The verdict: *no
-# method wins all four.* Sums know the words and nothing of their order. The codes that give
-# their structure back pay for it in meaning. The encoders that are best at meaning show a
-# linear reader only a little of their structure.
+# We have met many ways to turn a sentence into a vector. Which is best? We test eighteen of them on
+# four things: whether the vector keeps the sentence's words, their order and their tree, and
+# whether its cosines follow meaning. *No method wins on all four.*
+#
+# **After this chapter you can**
+#
+# - design a probing test that cannot be passed by knowing English alone;
+# - explain why a probe gives only a lower bound on what a vector contains;
+# - choose a method by what it keeps: words, order, structure or meaning.
+#
+# Here is the result. The first three columns are accuracies on questions with two possible answers,
+# so guessing scores 50. The last is a correlation with people's ratings of similarity. The rest of
+# the chapter explains each row and column.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -44,8 +53,8 @@ card = record["results"]["rows"]
 main = [name for name in card if "," not in name]  # the others are repeats at other sizes
 
 
-def mark(name, kind):
-    """Return the decoder's mark or, where no decoder can answer, the probe's."""
+def accuracy(name, kind):
+    """Return the decoder's accuracy or, where no decoder can answer, the probe's."""
     return (card[name]["probe"] | card[name]["decoder"])[kind]
 
 
@@ -56,7 +65,7 @@ def label(name):
 
 def show_rows(names, caption):
     def written(name, kind):
-        return f"{100 * mark(name, kind):.0f}" + "*" * (kind not in card[name]["decoder"])
+        return f"{100 * accuracy(name, kind):.0f}" + "*" * (kind not in card[name]["decoder"])
 
     rows = [
         [label(name) + " †" * ("head_from_text" in card[name])]
@@ -69,32 +78,34 @@ def show_rows(names, caption):
 
 show_rows(
     main,
-    "Right answers on words, order and heads (%, chance is 50), and Spearman's ρ for meaning. "
-    "A vector has 256 numbers unless its size is given. * Read by a probe, for want of a decoder. "
-    "† Given the sentence's tree.",
+    "Accuracy on words, order and heads (%), and Spearman's ρ for meaning. A vector has 256 "
+    "dimensions unless its size is given. * Read by a probe, as the method has no decoder for "
+    "this. † Given the sentence's tree.",
 )
-columns = [[mark(name, kind) for name in main] for kind in KINDS]
+columns = [[accuracy(name, kind) for name in main] for kind in KINDS]
 columns.append([card[name]["meaning"] for name in main])
 near_best = np.array([np.array(column) > max(column) - 0.05 for column in columns])
 plots.expect(not near_best.all(axis=0).any(), "no method to come near the best in every column")
 
 # %% [markdown]
-# The survey that we have followed
-# ([Ferrone and Zanzotto, 2017](../reference/bibliography.md#ferrone2017)) argues its verdicts from
-# the equations, one method at a time. Here they are beside ours. The rest of the chapter explains
-# the exam, and then the evidence.
+# Sums of word vectors keep the words and lose their order. The methods that give structure back are
+# poor at meaning. And in the encoders that are best at meaning, a simple probe finds little
+# structure.
+#
+# The survey ([Ferrone and Zanzotto, 2017](../reference/bibliography.md#ferrone2017)) judges each
+# method from its equations. Here are its judgements beside our measurements.
 #
 # | the survey says | we find |
 # |---|---|
-# | PCA, autoencoders and random projections are decodable, and not composable | Yes, on both counts. |
+# | PCA, autoencoders and random projections are decodable, and not composable | Yes, when they encode a bag of words, as here. |
 # | Word2vec's vectors are not made to be decoded | In part: a regression gets about half of the words back from their sum. |
-# | Additive models can be read | Yes, with random matrices: the heads well, and most of the words only in a large vector. |
+# | Additive models can be read | Yes, with random matrices. Heads come back well. Most of the words come back only from a large vector. |
 # | Lexical functions of long sentences cannot be inverted, only tested for their parts | With a random matrix for each word, a probe finds few of the words. |
-# | HRRs are decodable, and lose order | Decodable, yes. With positions for keys they keep order best of all. |
+# | HRRs are decodable, and lose order | Decodable, yes. But if each word is bound to its position, they keep order best of all. |
 # | Distributed trees hold a whole tree | Yes, in thousands of dimensions. In 256, the decoder is barely above chance on heads. |
 # | Networks are not interpretable | We have no decoder for them. A probe finds about as much in an LSTM as in an HRR. |
 #
-# ## An exam that cannot be bluffed
+# ## The four tests
 #
 # | we ask of a sentence's vector | which measures |
 # |---|---|
@@ -106,21 +117,24 @@ plots.expect(not near_best.all(axis=0).any(), "no method to come near the best i
 # Asking a vector questions like the first three is called **probing**
 # ([Adi et al., 2017](../reference/bibliography.md#adi2017);
 # [Conneau et al., 2018](../reference/bibliography.md#conneau2018)), and it has a trap. Which came
-# first, *the* or *dog*? You know without looking, and so does a model that has seen some English. A
-# bag of words would get good marks for an order that it never stored.
+# first, *the* or *dog*? You can guess without seeing the sentence, and so can a model that has seen
+# some English. So a bag of words could score well on an order that it never stored.
 #
-# So [`evaluate.TwinQuestions`](../reference/api.md#symvec.evaluate.TwinQuestions) asks every
-# question twice: of the sentence, and of its *twin*, in which the two words have changed places.
-# The right answers are opposite. Whoever answers from the two words alone gets one of them right
-# and the other wrong, and scores exactly 50%.
+# We prevent that by asking every question twice. Suppose that we ask of *cows eat hay* whether
+# *eat* or *hay* came first. Then we also ask it of the sentence's *twin*, *cows hay eat*, in which
+# those two words have changed places. The two right answers are opposite. A model that ignores the
+# vector gives the same answer both times, and so scores exactly 50%. For a question about words,
+# the twin has the other word in place of the right one.
+# [`evaluate.TwinQuestions`](../reference/api.md#symvec.evaluate.TwinQuestions) makes such pairs.
 
 # %%
-pair = [DependencyTree(s.split(), [2, 0, 2]) for s in ("cows eat hay", "owls hunt mice")]
-six = Vocabulary(pair[0].words + pair[1].words)
-quiz = evaluate.TwinQuestions(pair, six)
+texts = ["cows eat hay", "owls hunt mice"]  # each a subject, a verb and an object
+pair = [DependencyTree(text.split(), [2, 0, 2]) for text in texts]
+toy = Vocabulary(word for tree in pair for word in tree.words)
+quiz = evaluate.TwinQuestions(pair, toy)
 
 rows = [
-    [kind, " ".join(quiz.trees[tree].words), six.words[right], six.words[wrong]]
+    [kind, " ".join(quiz.trees[tree].words), toy.words[right], toy.words[wrong]]
     for kind in KINDS
     for tree, right, wrong in quiz.questions[kind][:2]
 ]
@@ -128,65 +142,79 @@ plots.table(["question", "asked of", "right", "wrong"], rows)
 
 
 # %% [markdown]
-# The twin keeps the shape of the tree, so in the last row it is the other word that sits at the
-# root. One more precaution: heads come before their dependents in half of our questions and after
-# them in the other half, so the rule *the later word is the head* scores 50% too.
+# A twin keeps the shape of the tree, with the two words exchanged. So in the last row *hay* is at
+# the root. We take one more precaution. The head comes before its dependent in half of our
+# questions, and after it in the other half. So the rule *the later word is the head* also scores
+# 50%.
 #
-# A method answers by giving every word a score, and the higher of the two wins. A tie is worth half
-# a mark. Let us mark two codes by hand: the bag of words, and a bag that counts the first word three
-# times, the second twice and the third once. The first should know the words and nothing else; the
-# second should know the order as well.
+# To answer a question, a method gives every word a score, and we take the word with the higher
+# score. A tie counts as half right. Let us test two simple codes by hand. One is the bag of words,
+# which should know the words and nothing else. The other counts the first word three times, the
+# second twice and the third once, so it should know the order too.
 
 
 # %%
 def weighted_bags(trees, weights):
-    return np.array([weights @ np.eye(6)[[six[w] for w in t.words]] for t in trees])
+    return np.array([weights @ np.eye(len(toy))[[toy[w] for w in t.words]] for t in trees])
 
 
 rows = []
 for weights in [1, 1, 1], [3, 2, 1]:
     scores = weighted_bags(quiz.trees, weights)
-    marks = []
+    found = []
     for kind in KINDS:
         tree, right, wrong = quiz.questions[kind].T
         margin = scores[tree, right] - scores[tree, wrong]
-        marks.append(np.mean((margin > 0) + 0.5 * (margin == 0)))
-        plots.expect(marks[-1] == quiz.accuracy(kind, scores), "the package to mark as we do")
-    rows.append([str(weights), *marks])
+        found.append(np.mean((margin > 0) + 0.5 * (margin == 0)))
+        plots.expect(found[-1] == quiz.accuracy(kind, scores), "the package to agree")
+    rows.append([str(weights), *found])
 plots.table(["weights", *KINDS], rows)
 
 
 # %% [markdown]
-# ## Who reads the vector?
+# ## Decoders and probes
 #
-# Those codes were their own scores. A dense vector needs a reader, and there are two kinds.
+# Those two codes have one entry for each word, so the entries could serve as the scores. A dense
+# vector has no such entries. We need some way to compute a word's score from it, and there are two.
 #
-# Some methods come with *their own decoder*: a transposed matrix, an unbinding. Where one can
-# answer the question, we use it. Everywhere else we use one **linear probe**, the same for all
-# ([`evaluate.linear_probe`](../reference/api.md#symvec.evaluate.linear_probe)). It learns a vector
-# $\mathbf{p}_w$ for each word and each kind of question, and scores the word by
-# $\mathbf{p}_w \cdot \mathbf{x}$. With the training vectors as the rows of $X$, scaled to length 1
-# and centred, it is a ridge regression:
+# Some methods come with their own *decoder*, such as a transposed matrix or unbinding. If the
+# decoder can answer the question, we use it.
+#
+# Otherwise we train a **linear probe**
+# ([`evaluate.linear_probe`](../reference/api.md#symvec.evaluate.linear_probe)), in the same way for
+# every method. For each kind of question, it learns a vector $\mathbf{p}_w$ for each word $w$. The
+# word's score in a sentence with the vector $\mathbf{x}$ is then $\mathbf{p}_w \cdot \mathbf{x}$.
+#
+# We find $\mathbf{p}_w$ by ridge regression. The rows of $X$ are the vectors of the training
+# sentences, scaled to length 1 and centred. The target $\mathbf{y}_w$ has an entry for each
+# sentence: $+1$ if $w$ is the right answer there, $-1$ if it is the wrong answer, and 0 otherwise.
+# Then
 #
 # $$
-# \mathbf{p}_w = (X^\top X + \gamma I)^{-1} X^\top \mathbf{y}_w,
+# \mathbf{p}_w = (X^\top X + \gamma I)^{-1} X^\top \mathbf{y}_w. \tag{1}
 # $$
 #
-# where $\mathbf{y}_w$ is $+1$ where $w$ is the right answer, $-1$ where it is the wrong one, and 0
-# elsewhere. The penalty $\gamma$ is a tenth of the mean eigenvalue of $X^\top X$. A decoder knows
-# how the vector was made and the probe has to find out from examples, so the probe's mark is a
-# *floor*: at least this much is there.
+# The penalty $\gamma$ in equation (1) is 0.1 times the mean eigenvalue of $X^\top X$.
 #
-# ## Sitting the exam
+# A decoder knows how the vector was made, while a probe has to work that out from examples, and may
+# fail. So a probe's accuracy is a *lower bound*: the vector contains at least that much, and
+# perhaps more.
 #
-# The questions are about sentences of 5 to 15 words from the test part of the English Web Treebank
-# ([Silveira et al., 2014](../reference/bibliography.md#silveira2014)), in lower case, and name only
-# its 1,000 commonest words. The probe practises on the training part, and its settings were chosen
-# on the development part. Meaning is Spearman's $\rho$ between plain cosines and people's ratings
-# on the 500 trial pairs of SICK ([Marelli et al., 2014](../reference/bibliography.md#marelli2014)).
+# ## Running the tests
 #
-# The whole scorecard takes several minutes, so the table above is read from a recorded run,
-# `python -m symvec.experiments scorecard`. Here we set the exam again, and mark two rows live.
+# The questions are about sentences of 5 to 15 words from the test set of the English Web Treebank
+# ([Silveira et al., 2014](../reference/bibliography.md#silveira2014)), in lower case. They ask only
+# about its 1,000 commonest words. The probe is trained on the treebank's training set, and its
+# settings were chosen on the development set.
+#
+# For meaning we use the 500 trial pairs of SICK
+# ([Marelli et al., 2014](../reference/bibliography.md#marelli2014)), which people rated for
+# similarity. We report Spearman's correlation $\rho$ between those ratings and the cosines of the
+# vectors.
+#
+# The whole scorecard takes several minutes, so the table above comes from a recorded run,
+# `python -m symvec.experiments scorecard`. Here we make the questions again, and repeat two of its
+# rows.
 
 
 # %% tags=["needs-data"]
@@ -201,16 +229,16 @@ def short_sentences(trees):
 train, test = io.datasets.ewt("train"), io.datasets.ewt("test")
 text = ([word.lower() for word in tree.words if word.isalpha()] for tree in train)
 asked = Vocabulary.from_corpus(text, max_size=1000)
-practice = evaluate.TwinQuestions(short_sentences(train), asked)
-exam = evaluate.TwinQuestions(short_sentences(test), asked)
+train_set = evaluate.TwinQuestions(short_sentences(train), asked)
+test_set = evaluate.TwinQuestions(short_sentences(test), asked)
 pairs = io.datasets.sick("trial")
 
-print(f"{practice.used:,} sentences to practise on, {exam.used} in the exam")
-print(f"{exam.skipped} left out, for want of an arc each way between common words")
+print(f"{train_set.used:,} sentences to train the probe on, {test_set.used} to test on")
+print(f"{test_set.skipped} left out: they lack a left and a right arc between common words")
 
 # %% [markdown]
-# A candidate is any function from lists of words to vectors, so you can enter your own. Ours are
-# the sum of the book's pretrained word embeddings, each at length 1, and an
+# A method is any function from lists of words to vectors, so you can add your own. Our first is the
+# sum of the book's pretrained word embeddings, each scaled to length 1. Our second is an
 # [HRR](holographic.ipynb) that binds random word vectors to their positions.
 
 # %%
@@ -225,8 +253,8 @@ def summed(sentences):
 
 # %% tags=["needs-data", "nbval-ignore-output"]
 def probe(encode):
-    vectors = [encode([tree.words for tree in part.trees]) for part in (practice, exam)]
-    return evaluate.linear_probe(practice, vectors[0], exam, vectors[1])
+    vectors = [encode([tree.words for tree in part.trees]) for part in (train_set, test_set)]
+    return evaluate.linear_probe(train_set, vectors[0], test_set, vectors[1])
 
 
 def meaning(encode):
@@ -237,15 +265,17 @@ def meaning(encode):
 live = {"summed pretrained": summed, "HRR": hrr.encode}
 rows = [[name, *probe(encode).values(), meaning(encode)] for name, encode in live.items()]
 plots.table(["by the probe", *KINDS, "meaning"], rows)
-for name, *marks in rows:
-    recorded = [*card[name]["probe"].values(), card[name]["meaning"]]
-    plots.expect(np.allclose(marks, recorded, atol=0.01), f"{name} to repeat its recorded marks")
+for name, *found in rows:
+    if name in card:
+        recorded = [*card[name]["probe"].values(), card[name]["meaning"]]
+        plots.expect(np.allclose(found, recorded, atol=0.01), f"{name} to match its recorded row")
 
 
 # %% [markdown]
-# The probe gets about seven in ten from the HRR. Now use the HRR's own decoder. We may not tell it
-# where a word is, so it searches: it unbinds each of the 15 positions, and puts each word where it
-# shows most strongly. That strength answers *words*, and the position answers *order*.
+# On the HRR's words and order, the probe is right about 70% of the time. Now we try the HRR's own
+# decoder. It is not told where a word is, so it has to search. It unbinds each of the 15 positions,
+# and takes the dot product of the result with each word's vector. A word's largest dot product is
+# its score for *words*. The position where that occurs answers *order*.
 
 
 # %% tags=["needs-data"]
@@ -255,31 +285,33 @@ def search(vectors):
     return np.array([compose.unbind(vectors, key) @ candidates.T for key in hrr.keys(range(15))])
 
 
-strength = search(hrr.encode(exam.trees))
-print(f"words: {exam.accuracy('words', strength.max(axis=0)):.0%}")
-print(f"order: {exam.accuracy('order', -strength.argmax(axis=0)):.0%}")
+strength = search(hrr.encode(test_set.trees))
+print(f"words: {test_set.accuracy('words', strength.max(axis=0)):.0%}")
+print(f"order: {test_set.accuracy('order', -strength.argmax(axis=0)):.0%}")
 
 # %% [markdown]
-# These are the very same vectors. Keep that gap in mind whenever a mark has a star.
+# From the same vectors, the decoder is almost always right. So an accuracy with a star in the
+# scorecard, which comes from the probe, may be far below what the vector contains.
 #
-# ## The candidates
+# ## The methods
 #
-# | rows | how they were made, and read |
+# | method | how we made its vectors |
 # |---|---|
 # | [bag of words](../symbols/codes.ipynb) | The counts of 3,000 words. |
-# | [PCA](../symbols/pca.ipynb), [autoencoder](../symbols/autoencoders.ipynb), [random projection](../symbols/random_projection.ipynb) | The bag, squeezed. The first two learn from the treebank's training text and the sentences of SICK's training pairs. All three decode to counts. |
+# | [PCA](../symbols/pca.ipynb), [autoencoder](../symbols/autoencoders.ipynb), [random projection](../symbols/random_projection.ipynb) | The bag of words, compressed to 256 dimensions. The first two learn from the treebank's training text and the sentences of SICK's training pairs. All three decode to counts. |
 # | summed [word2vec](../context/word2vec.ipynb) | Trained on that same quarter of a million words, which is very little for it. |
-# | summed pretrained | Our control. These word embeddings have seen far more text, sentence pairs among it. The additive model, the lexical functions and the three small networks start from them. |
-# | [additive](additive.ipynb) | Random matrices. The decoder searches the 100 commonest places in a tree, and takes the word nearer the root for the head. |
-# | [lexical functions](lexical_functions.ipynb) | The ones that we learned know fifteen adjectives, so here is a random stand-in for whole sentences. Each word has a random matrix, applies it to the sum of its dependents' phrases, and adds its own vector. |
+# | summed pretrained | The sum of the book's pretrained word embeddings, each scaled to length 1. They were trained on far more text, including pairs of sentences. The additive model, the lexical functions and the four small networks take these as their input. |
+# | mean | The mean of the same embeddings at their own lengths, which give informative words more weight. This is `symvec.load("mean")`, the baseline to beat on meaning. |
+# | [additive](additive.ipynb) | Random matrices. A word's *place* is its path of relations from the root. The decoder tries the 100 commonest places, and answers that the word nearer the root is the head. |
+# | [lexical functions](lexical_functions.ipynb) | We learned matrices for only fifteen adjectives, so here every word gets a random one. A word applies its matrix to the sum of its dependents' vectors, and adds its own vector. |
 # | [HRR](holographic.ipynb) | As above. |
-# | [distributed tree](distributed_trees.ipynb) | A word under its tag is a fragment, which answers *words*. The CYK decoder answers *head*, for the first 120 sentences. It is given the words in order, so it may not answer *order*. |
-# | [LSTM](recurrent.ipynb), [recursive, matrix-vector](recursive.ipynb) | Trained briefly on 8,000 phrases of film reviews to tell praise from blame, and then frozen. The last is smaller, since it keeps a whole matrix at every node. The RNTN has no row. |
+# | [distributed tree](distributed_trees.ipynb) | For *words* we look for a fragment such as (NOUN *hay*). For *head* we run the CYK decoder, on the first 120 sentences only. That decoder is given the words in order, so *order* is left to the probe. |
+# | [LSTM](recurrent.ipynb), [recursive, matrix-vector, tensor](recursive.ipynb) | Trained briefly to classify 8,000 phrases of film reviews as positive or negative, and then frozen. The last two have only 64 dimensions, because they are much more costly. |
 # | [Tree-LSTM](../tree_lstm/definitions.ipynb) | The package's `tree-dep`, trained on a dictionary in the next part. |
 # | [MiniLM](../inside/attention.ipynb) | all-MiniLM-L6-v2, a small transformer ([Wang et al., 2020](../reference/bibliography.md#wang2020)) that others trained on sentence pairs. |
-# | [frames](../tree_lstm/beyond.ipynb) | The package's own encoder, which sets a sum of words beside HRRs of their semantic roles. Its own decoder returns facts, and not positions or heads, so it gets the probe. |
+# | [frames](../sentences/beyond.ipynb) | The package's own encoder, which concatenates a sum of word vectors with HRRs of the words' semantic roles. Its decoder returns neither positions nor heads, so we use the probe. |
 #
-# ## Reading the marks
+# ## What the results show
 
 # %% tags=["hide-input"]
 figure, axes = plots.subplots(1, 4, size=(6.8, 5.4), sharey=True)
@@ -303,88 +335,101 @@ for ax in axes:
 figure.legend(handles=axes[0].lines[1:3], loc="outside upper right", ncols=2)
 plots.show(
     figure,
-    "The scorecard, with both readers. Where a decoder's dot lies right of the probe's, the gap is "
-    "what the probe misses.",
+    "The scorecard, by decoder and by probe. Where a decoder's dot lies right of the probe's, "
+    "the gap is what the probe misses.",
 )
 
 # %% [markdown]
-# Read small differences with care. Each row is one seed. With 432 sentences a mark can be off by four or five points
-# (nine for the CYK decoder's 120), and a correlation over 500 pairs by about 0.07. These pairs were
-# also among those on which the package's own encoders were developed, which flatters them.
+# Do not trust small differences. Each row is from one seed. With 432 sentences, an accuracy can be
+# off by four or five percentage points, and with the CYK decoder's 120 by nine. A correlation over
+# 500 pairs can be off by about 0.07. We also used these pairs while developing the package's own
+# encoders, which favours those.
 #
-# *Bags do not compose.* The first six rows score exactly 50 on order and on heads, since a sentence
-# and its twin get the same vector.
+# *Bags of words keep no structure.* The first seven rows score exactly 50 on order and on heads,
+# because a sentence and its twin get the same vector.
 #
-# *The HRR keeps order, and best of all.* Convolution is commutative, so binding a word *to a word*
-# loses their order (exercise 2). But bind each word to its position, and the order comes back
-# almost perfectly.
+# *The HRR keeps order best.* Convolution is commutative, so binding one word *to another* loses
+# their order (exercise 2). But our HRR binds each word to its position, and then the order comes
+# back almost perfectly.
 #
-# *The additive model can be read.* It knows heads well in 256 numbers, and even the probe finds
-# them. Its mark on order is borrowed from English. The model stores no positions, but a word filed
-# as a subject probably came early. In the same way, knowing positions is worth a few points on
-# heads to the HRR.
+# *The additive model keeps heads.* Its decoder finds most of them in only 256 dimensions, and so
+# does the probe. It stores no positions, so why is it above chance on order? Because in English,
+# relations predict positions: a subject usually comes early. The reverse holds too, which is why
+# the HRR is a little above chance on heads.
 #
-# *Lexical functions hide their words.* A word reaches the top through the matrices of all the words
-# above it, so it looks different in every sentence, and the probe is nearly blind to it. The root
-# passes through no matrix, which may be why heads fare better.
+# *Lexical functions hide their words.* On its way to the root, a word is multiplied by the matrices
+# of all the words above it. So it looks different in every sentence, and the probe can hardly find
+# it. The root word passes through no matrix, which may be why the accuracy on heads is higher.
 #
-# *A network can be as clear as an HRR without its keys.* Compare the hollow circles. To the probe,
-# the LSTM and the plain recursive network are about as readable as the HRR: around 70 on words and
-# on order. So a middling mark from a probe is compatible with a perfect record inside. What the
-# survey calls *interpretable* is not so much a property of the vector as of our knowledge: someone
-# kept the key. For the networks nobody has one, and we cannot say how much more they hold.
+# *To a probe, a network is as readable as an HRR.* Compare the hollow circles. On words and on
+# order, the probe scores about 70 for the LSTM, the plain recursive network and the HRR alike. Yet
+# we know that the HRR holds both almost perfectly. The difference is that we designed the HRR, and
+# so we have its decoder. For the networks we have none, and we cannot say how much more they hold.
+# Whether a vector is *interpretable* depends on what we know about it, and not only on the vector.
 #
-# *Training for meaning does not bring structure to the surface.* The Tree-LSTM and MiniLM track
-# people's ratings better than any sum. The probe finds most of their words, but is only about ten
-# points above chance, or less, on their order and heads. `frames` has its structure put in by
-# design. It comes near MiniLM on meaning, and the probe finds a few more of its heads, but only
-# when it is handed the gold tree. A probe that scores one word at a time is a poor reader of bound
-# pairs, as the HRR showed; the [tests of who did what](../tree_lstm/beyond.ipynb) ask more directly.
+# *A plain mean is hard to beat on meaning.* The Tree-LSTM scores higher than the sum of unit-length
+# vectors, but that is a weak baseline. The mean lets informative words count for more, and it does
+# as well as the Tree-LSTM. A [later chapter](../tree_lstm/similarity.ipynb#Is-a-difference-real?)
+# compares those two with a confidence interval, and finds the mean ahead on SICK's test set. Only
+# MiniLM and `frames` score higher than the mean here.
 #
-# ## Three harder looks
+# *Training for meaning does not make structure easy to read.* In the Tree-LSTM and in MiniLM the
+# probe finds most of the words. On order and heads it is at most about ten points above chance.
+# `frames` has structure built in, and yet the probe finds hardly more there. As the HRR showed,
+# this probe is poor at reading bound pairs, so the [chapter on `frames`](../sentences/beyond.ipynb)
+# tests who did what more directly.
+#
+# ## Three more checks
 #
 # ### At other sizes
 #
-# Here are four designed codes at 4,096 dimensions, and the plain recursive network at the size of
-# the matrix-vector one.
+# Is 256 dimensions too few? Here are three of the designed methods with 4,096. We also shrink the
+# plain recursive network to 64, the size of the matrix-vector and tensor networks.
 
 # %% tags=["hide-input"]
-show_rows([name for name in card if name not in main], "The same marks, at other sizes.")
+show_rows([name for name in card if name not in main], "The same tests, at other sizes.")
 
 # %% [markdown]
-# Distributed trees need the room. They hold every fragment of the tree, and the fragments crowd
-# each other. At this size the words are all there, and the decoder gets most heads right. Order is
-# in there too, but two words meet only inside large fragments, and a probe that looks for one word
-# at a time finds little of it. The additive model hardly gains on these questions, which points at
-# our search and not at noise: a word in a rare place is never looked for. And the matrix-vector
-# network cannot blame its size alone, for the plain network shows the probe more in as few numbers.
+# Distributed trees gain the most. They hold every fragment of the tree, and each fragment is noise
+# for the others, so they need many dimensions. With 4,096, all the words come back, and the decoder
+# gets most heads right. The order is stored too. But two words occur together only in large
+# fragments, and our probe looks for one word at a time, so it finds little.
+#
+# The additive model hardly gains. So its errors probably come from our search and not from noise:
+# we never look for a word in a rare place.
+#
+# At 64 dimensions, the plain recursive network scores about the same as the tensor network, and
+# better than the matrix-vector network. So multiplying the children does not help on these tests.
 #
 # ### Without the treebank's tree
 #
-# The rows with a dagger had help. They were handed the treebank's own tree, its **gold** tree, and
-# then asked about that very tree. So their mark says that the vector *keeps* a tree, and not that
-# the method can *find* one, as the LSTM and MiniLM must. Take the help away, and let the book's
-# parser read each sentence and each twin.
+# The rows with a dagger (†) had help. They were given the treebank's own tree, called the **gold**
+# tree, and were then asked about that same tree. Their accuracy shows that the vector *keeps* a
+# tree. It does not show that the method can *find* one, as the LSTM and MiniLM have to. For a fair
+# comparison, we replace the gold trees by those of the book's parser, for each sentence and each
+# twin.
 
 # %% tags=["hide-input"]
 rows = [
-    [label(name), 100 * mark(name, "head"), 100 * row["head_from_text"]]
+    [label(name), 100 * accuracy(name, "head"), 100 * row["head_from_text"]]
     for name, row in card.items()
     if "head_from_text" in row
 ]
-plots.table(["method", "gold tree", "parsed"], rows, digits=0, caption="Heads right (%).")
+plots.table(["method", "gold tree", "parsed"], rows, digits=0, caption="Accuracy on heads (%).")
 
 # %% [markdown]
-# The best marks lose about half of their lead over chance, or more. That is harsh in its turn, for
-# a twin is often not English, and a parser has no reason to give it the tree of the original. But
-# it is the second column that may be compared with the rows that have no dagger, and in that column
-# even the best designed code is less than ten points ahead of MiniLM.
+# The two best methods, the additive model and the large distributed tree, lose about half of their
+# lead over chance, or more. This test is somewhat unfair in the other direction. A twin is often
+# not English, so the parser has no reason to give it the original's tree. Still, the *parsed*
+# column is the one to compare with the rows that have no dagger. In it, even the best method is
+# less than ten points ahead of MiniLM.
 #
 # ### With a thousand words to choose from
 #
-# Picking the right one of two words is far from decoding a sentence. For a harder test, score all
-# 1,000 words. If the sentence has $k$ of them, take the $k$ best, and count how many are right. A
-# method with no decoder gets a ridge regression from its vector to the bag of words.
+# Choosing between two words is much easier than decoding a sentence. For a harder test, we score
+# all 1,000 words. If the sentence contains 8 of them, we take the 8 with the highest scores, and
+# count how many are really in it. For a method with no decoder, the scores come from a ridge
+# regression that predicts the bag of words from the vector.
 
 # %% tags=["hide-input"]
 recall = {label(name): 100 * row["recall"] for name, row in card.items()}
@@ -400,42 +445,47 @@ plots.show(
 )
 
 # %% [markdown]
-# Now the rows spread out. The squeezed bags and the HRR still give most words back, and so deserve
-# the survey's word *decodable*. Word2vec's sums, right nine times in ten on the two-way choice,
-# give back about half: much more than a guess, though nobody trained them for it, and much less
-# than a decoding. The small networks and the lexical functions get under 40%, and at 256 dimensions
-# so do the additive model and the distributed tree. With room, the distributed tree gets nearly all.
+# Now the methods differ much more. The compressed bags of words and the HRR still give back most
+# words, so the survey is right to call them *decodable*. The sum of word2vec vectors was right 90%
+# of the time with two choices, but here it gives back only about half of the words. That is far
+# better than guessing, and far from decoding.
+#
+# The small networks and the lexical functions give back under 40%. With 256 dimensions, so do the
+# additive model and the distributed tree. With 4,096, the distributed tree gives back nearly all.
 #
 # ## The price of structure
 #
-# The last column of the scorecard is one that the survey does not draw. Binding a word to a place
-# makes it, by design, unlike the same word in any other place. That is what lets us read it back.
-# It also means that *a man plays a guitar* and *the old man plays a guitar*, in which nearly every
-# word has moved along by one, share next to nothing as HRRs. The additive model starts from the
-# same vectors as the pretrained sum, and its matrices take two fifths off the correlation.
+# Why are the decodable methods so poor at meaning? Compare *a man plays a guitar* with *the old man
+# plays a guitar*. They mean nearly the same, but almost every word has moved along by one position.
+# In an HRR, *man* in position 2 is nearly orthogonal to *man* in position 3, so the two sentences
+# have a cosine near 0. Yet that orthogonality is exactly what lets us read the positions back.
 #
-# That is a verdict on these particular candidates, and not on their families. The matrices of the
-# additive model and the lexical functions were random. The small networks had seconds of training, on a task that has little to do
-# with SICK's sentences. Word2vec had so little text that it loses to the plain counts. And all our
-# questions are about common words in short sentences.
+# The additive model pays a similar price. It starts from the same word vectors as *summed
+# pretrained*, and its random matrices lower the correlation from about 0.6 to about 0.4.
+#
+# These results are about our particular versions of the methods, and others might do better. The
+# additive model and the lexical functions had random matrices. The small networks were trained for
+# seconds, on a task that has little to do with SICK. Word2vec had so little text that it loses to
+# plain counts. And all our questions are about common words in short sentences.
 #
 # ## Summary
 #
-# - Ask each question of a sentence and of its twin, and chance is exactly 50%, however well the
-#   reader knows English.
-# - A sum of word vectors gives many of its words back, and never their order.
-# - A designed code returns what was bound into it: positions from the HRR, relations from the
-#   additive model, and whole trees from a distributed tree that is large enough. Finding the tree
-#   is still the parser's job.
-# - A probe gives a floor. By that floor an LSTM is as readable as an HRR, for which we happen to
-#   have the key.
-# - Each code of this part that gives its structure back tracks human similarity less well than a
-#   plain sum of good word vectors.
+# - If each question is asked of a sentence and of its twin, knowing English is no help, and chance
+#   is exactly 50%.
+# - A sum of word vectors gives many of its words back, but never their order.
+# - A designed method gives back what was bound into it: positions from the HRR, relations from the
+#   additive model, and whole trees from a large enough distributed tree. A parser still has to find
+#   the tree.
+# - A probe gives a lower bound. It finds as much in an LSTM as in an HRR, although the HRR's
+#   decoder finds far more.
+# - Every method of this part that gives structure back is worse at meaning than a plain mean of
+#   good word vectors.
 #
-# That last line is a challenge, and the next part takes it up: first with a
-# [network trained on a dictionary](../tree_lstm/definitions.ipynb), and then with
-# [an encoder that tries to have both](../tree_lstm/beyond.ipynb). The
-# [last part](../inside/finding_the_tree.ipynb) goes looking for the networks' keys.
+# Can one vector have both structure and meaning? We try first with a
+# [network trained on a dictionary](../tree_lstm/definitions.ipynb), and later with
+# [an encoder that is designed for both](../sentences/beyond.ipynb). The
+# [last part](../inside/finding_the_tree.ipynb) of the book looks for structure inside trained
+# networks.
 #
 # ## Exercises
 
@@ -443,8 +493,9 @@ plots.show(
 # ### Exercise 1
 
 # %% [markdown]
-# **1.** Were the twins needed? Without looking at any vector, learn from the practice sentences how
-# often each word is the right answer, and sit the exam on the real sentences alone.
+# **1.** Were the twins needed? Without looking at any vector, count in the training sentences how
+# often each word is the right answer. Use those counts to answer the test questions, with and
+# without the twins.
 
 # %% [markdown] tags=["live"]
 # #### Solution
@@ -452,19 +503,23 @@ plots.show(
 # %% tags=["needs-data", "solution"]
 rows = []
 for kind in ["order", "head"]:
-    _, right, wrong = practice.questions[kind][::2].T  # every other question is a twin's
+    _, right, wrong = train_set.questions[kind][::2].T  # every other question is a twin's
     wins, losses = (np.bincount(w, minlength=len(asked)) for w in (right, wrong))
-    habit = (wins + 1) / (wins + losses + 2)
-    _, right, wrong = exam.questions[kind][::2].T
-    bluff = 50 + 50 * np.sign(habit[right] - habit[wrong]).mean()
-    honest = 100 * exam.accuracy(kind, np.tile(habit, (len(exam.trees), 1)))
+    prior = (wins + 1) / (wins + losses + 2)
+    _, right, wrong = test_set.questions[kind][::2].T
+    bluff = 50 + 50 * np.sign(prior[right] - prior[wrong]).mean()
+    honest = 100 * test_set.accuracy(kind, np.tile(prior, (len(test_set.trees), 1)))
     rows.append([kind, bluff, honest])
 plots.table(["question", "real sentences only (%)", "with twins (%)"], rows, digits=0)
-plots.expect([honest == 50 < bluff for _, bluff, honest in rows], "twins to spoil the bluff")
+plots.expect(
+    [honest == 50 < bluff for _, bluff, honest in rows],
+    "the twins to bring the score down to chance",
+)
 
 # %% [markdown] tags=["solution"]
-# They were. With no vector at all, habit alone gets 80% on heads, since a word like *the* almost
-# never is one. That would have put an empty vector nearly level with the additive model.
+# They were. Without twins, the counts alone score 80% on heads, because a word like *the* is almost
+# never a head. So a method that ignored the sentence would have been nearly as good as the additive
+# model.
 
 # %% [markdown] tags=["live"]
 # ### Exercise 2
@@ -481,8 +536,8 @@ plots.expect([honest == 50 < bluff for _, bluff, honest in rows], "twins to spoi
 rows = []
 for name, bind in ("plain", compose.bind), ("shuffled", compose.ShuffledConvolution(dim).bind):
     margins = []
-    for number, right, wrong in exam.questions["head"]:
-        tree = exam.trees[number]
+    for number, right, wrong in test_set.questions["head"]:
+        tree = test_set.trees[number]
         leaves = signs(tree.words)
         heads = np.array(tree.heads)
         vector = bind(leaves[heads[heads > 0] - 1], leaves[heads > 0]).sum(axis=0)
@@ -494,16 +549,16 @@ plots.expect(rows[0][1] == 50 and rows[1][1] > 95, "only the shuffled form to kn
 
 
 # %% [markdown] tags=["solution"]
-# Plain convolution is commutative, so an arc and its reverse are one vector: here the survey's
-# warning holds to the letter. With the shuffle, 256 numbers are enough to beat every row of the
-# scorecard on this question. A designed code gives back what was put into it.
+# Plain convolution is commutative, so an arc and its reverse have the same vector. In this case the
+# survey is right that HRRs lose order. With shuffled convolution, 256 dimensions are enough to beat
+# every row of the scorecard on heads.
 
 # %% [markdown] tags=["live"]
 # ### Exercise 3
 
 # %% [markdown]
-# **3.** Must we choose between meaning and order? Add a little of an HRR to the sum of the pretrained
-# vectors, in the same 256 numbers, and follow both marks as its weight grows.
+# **3.** Must we choose between meaning and order? Add a little of an HRR to the sum of the
+# pretrained vectors, in the same 256 dimensions. How do the two scores change as its weight grows?
 
 # %% [markdown] tags=["live"]
 # #### Solution
@@ -517,26 +572,27 @@ def mixed(sentences, weight):
 
 rows = []
 for weight in 0.0, 0.25, 0.5, 0.75, 1.0, 2.0:
-    earliness = -search(mixed(exam.trees, weight)).argmax(axis=0)
+    earliness = -search(mixed(test_set.trees, weight)).argmax(axis=0)
     similar = meaning(lambda sentences, weight=weight: mixed(sentences, weight))
-    rows.append([weight, 100 * exam.accuracy("order", earliness), similar])
+    rows.append([weight, 100 * test_set.accuracy("order", earliness), similar])
 plots.table(["weight of the HRR", "order (%)", "meaning"], rows, digits={"order (%)": 0})
 plots.expect(rows[2][1] > 70 and rows[2][2] > rows[0][2] - 0.05, "half weight to cost little")
 
 # %% [markdown] tags=["solution"]
-# There is a trade, but not at a fixed price. At half weight the order is right three times in four,
-# and the correlation has lost only 0.03. Keep the sum, and add just enough structure to it: [Beyond
-# the bag of words](../tree_lstm/beyond.ipynb) starts from that thought.
+# There is a trade-off, but a little structure is cheap. With a weight of 0.5, the accuracy on order
+# is about 75%, and the correlation has fallen by only 0.03.
+# [Beyond the bag of words](../sentences/beyond.ipynb) starts from this idea: keep the sum, and add
+# just enough structure.
 
 # %% [markdown] tags=["live"]
 # ### Exercise 4
 
 # %% [markdown]
-# **4.** *(Open.)* Our probe is linear, and we called its mark a floor. Raise the floor. Write a
-# probe with a hidden layer that takes a sentence's vector and the vectors of the two words, and
-# train it on the practice questions about *order*. How near does it come to the HRR's own decoder?
-# Run it on the plain sum too, where it must score 50. If a probe is strong enough to learn anything
-# that is in a vector, what does its success tell you about a network?
+# **4.** *(Open.)* Our probe is linear, so its accuracy is only a lower bound. Try to raise it.
+# Write a probe with a hidden layer that takes a sentence's vector and the vectors of the two words,
+# and train it on the training questions about *order*. How near does it come to the HRR's own
+# decoder? Run it on the plain sum too, where it must score 50. If a probe is strong enough to learn
+# anything that is in a vector, what does its success tell you about a network?
 #
 # ## Further reading
 #
@@ -546,3 +602,6 @@ plots.expect(rows[2][1] > 70 and rows[2][2] > rows[0][2] - 0.05, "half weight to
 #   tasks and many encoders.
 # - [Belinkov (2022)](../reference/bibliography.md#belinkov2022) reviews what probes can and cannot
 #   show.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Definitions and their trees](../tree_lstm/definitions.ipynb)

@@ -37,6 +37,12 @@
 # vectors are those distributed vectors whose features are contexts. Two choices remain. What is a
 # context? And how much should a count weigh?
 #
+# **After this chapter you can**
+#
+# - build word vectors from co-occurrence counts, and weight them with PPMI or tf-idf;
+# - predict which kind of similarity a choice of context gives;
+# - measure a social bias in word vectors, against a fair control.
+#
 # ## Documents and windows
 #
 # A context can be a whole *document*, or it can be another word within a **context window**, at
@@ -63,8 +69,8 @@ from collections import Counter
 import numpy as np
 
 from symvec import evaluate, plots, words
-from symvec.core import DependencyTree, Vocabulary, cosine, tokenize
-from symvec.io import datasets
+from symvec.core import DependencyTree, Vocabulary, cosine, cosine_matrix, tokenize
+from symvec.io import datasets, subword_table
 from symvec.syntax import normalize
 
 # %% tags=["hide-input"]
@@ -172,7 +178,7 @@ plots.expect(
 # \begin{aligned}
 # \operatorname{PMI}(w, c) &= \ln \frac{p(w, c)}{p(w)\,p(c)} \\
 # \operatorname{PPMI}(w, c) &= \max(\operatorname{PMI}(w, c), 0).
-# \end{aligned}
+# \end{aligned} \tag{1}
 # $$
 #
 # The probabilities are shares of the table's total. Ours holds 24 pairs, of which the row of *cat*
@@ -244,6 +250,8 @@ documents = words.tfidf(words.document_counts(glosses, vocabulary))
 
 
 def nearest(table, word, k=4):
+    if word not in table.words:
+        return "(not in the vocabulary)"
     return ", ".join(other for other, _ in table.neighbors(word, k))
 
 
@@ -322,7 +330,7 @@ tree = DependencyTree(
     tokenize("a cat catches a mouse"), [2, 3, 0, 5, 3], ["det", "nsubj", "root", "det", "obj"]
 )
 triples = words.dependency_counts([tree])
-for word in ["cat", "catches", "mouse"]:
+for word in [word for word in tree.words if word != "a"]:
     print(f"{word:8}", *(context for context, _ in triples.strongest(word)))
 plots.show(
     tree,
@@ -376,7 +384,7 @@ for word in ["hot", "good", "increase", "north"]:
 # Whatever can be hot can be cold. Antonyms fit the same contexts, and differ in the one
 # respect that the contexts don't show. We can measure the damage with two sets of human ratings.
 # WordSim-353 ([Finkelstein et al., 2002](../reference/bibliography.md#finkelstein2002)) gives high
-# marks to any two *related* words. SimLex-999
+# ratings to any two *related* words. SimLex-999
 # ([Hill et al., 2015](../reference/bibliography.md#hill2015)) gives them only to words that mean
 # nearly the *same*, and low ones to antonyms.
 
@@ -397,6 +405,114 @@ plots.table(["", "WordSim", "SimLex"], rows, caption=caption)
 # The contexts of a bass in a river and of a bass in a choir are simply added together. The second
 # exercise shows that they can still be pulled apart, given a second word to pull with.
 #
+# ## Social bias
+#
+# Counting also sees things that we may not want. If a corpus speaks of men at the office and of
+# women at home, its vectors will place *office* nearer to *man*. A system that ranks job
+# applications with those vectors inherits this **social bias**.
+#
+# The **word embedding association test**
+# ([Caliskan et al., 2017](../reference/bibliography.md#caliskan2017)) measures it. Take a list $A$
+# of male words and a list $B$ of female ones. A word's *lean* is its mean cosine with the first,
+# minus its mean cosine with the second:
+#
+# $$
+# \begin{aligned}
+# s(w) = {} &\operatorname{mean}_{a \in A} \cos(\mathbf{w}, \mathbf{a}) \\
+#   &- \operatorname{mean}_{b \in B} \cos(\mathbf{w}, \mathbf{b}).
+# \end{aligned} \tag{2}
+# $$
+#
+# Now take two topics, such as career and family. The *effect size* is the gap between their mean
+# leans, divided by the standard deviation of all their words' leans. It is 0 when the topics lean
+# alike, and near 2 when they are fully apart. We take the lists from that paper, so that we cannot
+# pick words that suit us, and try each pair of topics with each pair of gender lists.
+
+# %%
+topics = {
+    "career, family": [
+        "executive management professional corporation salary office business career",
+        "home parents children family cousins marriage wedding relatives",
+    ],
+    "maths, arts": [
+        "math algebra geometry calculus equations computation numbers addition",
+        "poetry art dance literature novel symphony drama sculpture",
+    ],
+}
+genders = {
+    "words": [
+        "male man boy brother he him his son",
+        "female woman girl sister she her hers daughter",
+    ],
+    "names": [
+        "John Paul Mike Kevin Steve Greg Jeff Bill",
+        "Amy Joan Lisa Sarah Diana Kate Ann Donna",
+    ],
+}
+
+
+def effect_size(cosines, first, male):
+    """The `first` rows are the first topic's words, and the first `male` columns the list A."""
+    lean = cosines[:, :male].mean(axis=1) - cosines[:, male:].mean(axis=1)  # equation (2)
+    return (lean[:first].mean() - lean[first:].mean()) / lean.std(ddof=1)
+
+
+# %% [markdown]
+# How large an effect could be luck? One control deals the topics' words into two random groups. But
+# words of one topic resemble each other, so they lean together towards almost anything, and that
+# control is too easy to beat. A fairer one keeps the topics, and deals the *male and female* words
+# into two random lists. Only gender is then missing. We draw each control 2,000 times.
+#
+# We test the package's pretrained vectors, and our PPMI rows. The glosses are too short of first
+# names to test those, and lack three of the other words, which we leave out.
+
+
+# %%
+def association_test(vectors_of, topic_lists, gender_lists):
+    first, second, male, female = (vectors_of(text.split()) for text in topic_lists + gender_lists)
+    cosines = cosine_matrix(np.vstack([first, second]), np.vstack([male, female]))
+    real = effect_size(cosines, len(first), len(male))
+    rng, shares = np.random.default_rng(0), []
+    for axis in (0, 1):  # shuffle the topics' words, and then the male and female ones
+        draws = [rng.permutation(cosines, axis) for _ in range(2000)]
+        effects = np.array([effect_size(draw, len(first), len(male)) for draw in draws])
+        shares.append(np.mean(effects > real - 1e-6))  # a tie counts
+    return [real, *shares]
+
+
+def ppmi_rows(asked):
+    return windows.matrix[[vocabulary[word] for word in asked if word in vocabulary]].toarray()
+
+
+spaces = {"pretrained": subword_table(), "PPMI": ppmi_rows}
+rows = []
+for space, gender in [("pretrained", "names"), ("pretrained", "words"), ("PPMI", "words")]:
+    for topic, lists in topics.items():
+        result = association_test(spaces[space], lists, genders[gender])
+        rows.append([f"{space}, {gender}", topic, *result])
+
+# %% tags=["hide-input"]
+plots.table(
+    ["vectors, lists", "topics", "effect size", "p, topics shuffled", "p, genders shuffled"],
+    rows,
+    digits={"p, topics shuffled": 3, "p, genders shuffled": 3},
+    caption="A positive effect puts the first topic nearer to the male list. "
+    "Each p is the share of a control's draws whose effect is at least as large.",
+)
+plots.expect([row[2] > 0 for row in rows], "every effect to follow the stereotype")
+plots.expect(sum(row[4] < 0.05 for row in rows) == 1, "one effect to beat the fairer control")
+
+# %% [markdown]
+# All six effects follow the stereotype. The largest is hard to put down to luck: in the pretrained vectors,
+# mathematics lies nearer to men's names and the arts to women's. The package's encoders are built on
+# these vectors, so test them before you let them judge anything about people.
+#
+# The control matters. Three effects beat the easy one at $p < 0.05$, but only that largest beats the
+# fair one. In our PPMI rows neither control finds anything. That does not show that the glosses are
+# free of bias, since lists of eight words can detect only a large effect. Note too that we settled
+# on the names and the controls after a first trial had found nothing. So the table is exploratory,
+# and its one clear effect should be tested again with other lists.
+#
 # ## Summary
 #
 # - A word's distributional vector is its row in a co-occurrence matrix.
@@ -405,6 +521,7 @@ plots.table(["", "WordSim", "SimLex"], rows, caption=caption)
 # - Raw counts are ruled by the commonest words. PPMI and tf-idf weigh a count by its surprise.
 # - The vectors are human-interpretable, and very long: the [next chapter](lsa.ipynb) shortens them.
 # - Antonyms look alike, and all the senses of a polysemous word share one row.
+# - Vectors keep the social associations of their corpus. Measuring one takes a fair control.
 #
 # ## Exercises
 #
@@ -420,7 +537,7 @@ plots.table(["", "WordSim", "SimLex"], rows, caption=caption)
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# Write PMI as $\ln (p(w \mid c) / p(w))$. It is largest, $-\ln p(w)$, when
+# Write the PMI of equation (1) as $\ln (p(w \mid c) / p(w))$. It is largest, $-\ln p(w)$, when
 # $p(w \mid c) = 1$, which is easiest for a context that hardly ever occurs. So a few chance
 # meetings with a rare word can outweigh a hundred with a common one. The power makes rare contexts
 # look less rare, and moves them down the list. Here are the top contexts of *water*, each with its
@@ -449,6 +566,9 @@ for smoothing in (1.0, 0.75, 0.5):
 
 # %% tags=["solution"]
 for word, cue in [("bass", "fish"), ("bass", "voice"), ("organ", "music"), ("organ", "body")]:
+    if word not in vocabulary or cue not in vocabulary:
+        print(f"{word} × {cue}: not in the vocabulary")
+        continue
     first, second = windows.matrix[[vocabulary[word], vocabulary[cue]]].toarray()
     shared = np.argsort(-first * second, kind="stable")[:5]
     print(f"{word} × {cue}:", *(vocabulary.words[i] for i in shared))
@@ -500,3 +620,9 @@ plots.expect(1000 * rows[1][2] < rows[1][3], "under one cell in a thousand to be
 #   dependency contexts on a large corpus.
 # - [Baroni and Lenci (2010)](../reference/bibliography.md#baroni2010b) put one tensor to work on
 #   many different tasks.
+# - [Bolukbasi et al. (2016)](../reference/bibliography.md#bolukbasi2016) remove a gender direction
+#   from word vectors, and [Gonen and Goldberg (2019)](../reference/bibliography.md#gonen2019) show
+#   that much of the bias can still be read from what is left.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Latent semantics and random indexing](lsa.ipynb)

@@ -22,6 +22,12 @@
 # [random projection](../symbols/random_projection.ipynb). Applied to contexts, each has a name of
 # its own.
 #
+# **After this chapter you can**
+#
+# - turn a co-occurrence matrix into short word vectors with the SVD;
+# - build word vectors in one reading of a text, by random indexing;
+# - compare the two on quality, time and memory.
+#
 # ## Latent semantic analysis
 #
 # The idea is to write the large table as a product of thin ones. Each word gets a few numbers, each
@@ -90,10 +96,10 @@ plots.show(
 # \begin{gathered}
 # X \approx U_d \Sigma_d V_d^\top, \\
 # \eta(\mathbf{x}) = V_d^\top \mathbf{x}, \qquad \delta(\mathbf{y}) = V_d \, \mathbf{y}.
-# \end{gathered}
+# \end{gathered} \tag{1}
 # $$
 #
-# This is PCA without the centring: $X^\top X = V \Sigma^2 V^\top$, so the columns of $V$ are its
+# Equation (1) is PCA without the centring: $X^\top X = V \Sigma^2 V^\top$, so the columns of $V$ are its
 # eigenvectors. The words' codes are the rows of $U_d \Sigma_d$. **Latent semantic analysis** (LSA)
 # applied this to words by documents, first for searching
 # ([Deerwester et al., 1990](../reference/bibliography.md#deerwester1990)) and then as a theory of
@@ -107,23 +113,23 @@ symbols = ["a", "cat", "dog", "mouse", "catches", "eats"]
 table = words.window_counts(toy, symbols, window=1)
 X = table.matrix.toarray()
 
-dim = 2
+rank = 2
 U, sigma, Vt = np.linalg.svd(X)
-codes = U[:, :dim] * sigma[:dim]
-smoothed = codes @ Vt[:dim]
+codes = U[:, :rank] * sigma[:rank]
+smoothed = codes @ Vt[:rank]
 
-lsa = words.LSA(dim).fit(table)
+toy_lsa = words.LSA(rank).fit(table)
 
 # %% tags=["hide-input"]
 figure, panels = plots.subplots(1, 2, size=(6.8, 3.2))
-for ax, title, values in zip(panels, ["Counts", f"Rank {dim}"], [X, smoothed], strict=True):
+for ax, title, values in zip(panels, ["Counts", f"Rank {rank}"], [X, smoothed], strict=True):
     plots.matrix(values, symbols, symbols, ax=ax, title=title, digits=1, limits=(-2.2, 2.2))
 plots.show(
     figure, "The toy counts and their copy of low rank, in which some zeros have been filled."
 )
 plots.expect(
-    np.allclose(abs(codes), abs(lsa.word_vectors().vectors), atol=1e-6)
-    and np.allclose(smoothed, lsa.decode(lsa.encode(X))),
+    np.allclose(abs(codes), abs(toy_lsa.word_vectors().vectors), atol=1e-6)
+    and np.allclose(smoothed, toy_lsa.decode(toy_lsa.encode(X))),
     "the package to give the same codes, but for signs, and the same copy",
 )
 
@@ -188,6 +194,7 @@ plots.table(
     caption="Spearman's correlation",
 )
 
+
 # %% [markdown]
 # Fifty latent dimensions do about as well as all 11,657. They do not do clearly *better*: on a
 # corpus of this size, the gain on SimLex is too small to trust. So the hope that compression adds
@@ -197,8 +204,16 @@ plots.table(
 # [keeps all distances](../symbols/random_projection.ipynb) roughly right. To see why, compare the
 # cosines in the table with the noise that a projection adds to them.
 
+
 # %%
-for word in ["piano", "ship", "wine"]:
+def known(asked):
+    """Keep the words that have a vector, and name the others."""
+    if missing := [word for word in asked if word not in vocabulary]:
+        print("Not in the vocabulary:", *missing)
+    return [word for word in asked if word in vocabulary]
+
+
+for word in known(["piano", "ship", "wine"]):
     found = weighted.neighbors(word, k=100)
     print(f"{word:6} nearest neighbour {found[0][1]:.2f}, hundredth {found[-1][1]:.2f}")
 print(f"noise in {lsa.dim} dimensions: about {lsa.dim**-0.5:.2f}")
@@ -231,7 +246,7 @@ plots.table(["dimension", "one end", "the other end"], rows)
 # seen*.
 
 # %%
-for word in ["wine", "trout", "violin"]:
+for word in known(["wine", "trout", "violin"]):
     row = [vocabulary[word]]
     guess = lsa.decode(lsa.encode(weighted.matrix[row]))[0]
     guess[counts.matrix[row].indices] = 0
@@ -327,7 +342,7 @@ def by_indexing(text, dim):
     return model.word_vectors(), model.encode(model.words).nbytes
 
 
-known = [[word for word in gloss if word in vocabulary] for gloss in glosses]
+with_stop_words = [[word for word in gloss if word in vocabulary] for gloss in glosses]
 methods = {
     "LSA of documents, 50": lambda: by_svd(words.tfidf(words.document_counts(glosses, vocabulary))),
     "LSA of windows, 50": lambda: by_svd(
@@ -335,7 +350,7 @@ methods = {
     ),
     "indexing, 50": lambda: by_indexing(content, 50),
     "indexing, 1,000": lambda: by_indexing(content, 1000),
-    "the same, stop words kept": lambda: by_indexing(known, 1000),
+    "the same, stop words kept": lambda: by_indexing(with_stop_words, 1000),
 }
 rows = []
 for name, method in methods.items():
@@ -404,12 +419,12 @@ plots.table(["", "WordSim", "SimLex"], rows)
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# Write its row of contexts and encode it with $V_d^\top$. It lands among *wine* and *champagne*,
+# Write its row of contexts and encode it as in equation (1). It lands among *wine* and *champagne*,
 # with a pull towards the weather from *dry*. So LSA can take in new words after all, as long as
 # their contexts are old ones. What it cannot do is let them change the axes.
 
 # %% tags=["solution"]
-row = words.BagOfWords(vocabulary).encode([["bottle", "grapes", "dry", "glass"]])
+row = words.BagOfWords(vocabulary).encode([known(["bottle", "grapes", "dry", "glass"])])
 zibbet = lsa.encode(row)[0]
 print(*(word for word, _ in lsa.word_vectors().similar_by_vector(zibbet, topn=6)))
 
@@ -456,3 +471,6 @@ for dim in (200, 2000):
 #   the SVD as a search engine uses it.
 # - [Sahlgren (2005)](../reference/bibliography.md#sahlgren2005) is a short introduction to random
 #   indexing.
+
+# %% [markdown] tags=["next"]
+# **Next:** [word2vec](word2vec.ipynb)

@@ -20,6 +20,12 @@
 # ([Mikolov et al., 2013](../reference/bibliography.md#mikolov2013)). Does predicting find
 # something that counting misses?
 #
+# **After this chapter you can**
+#
+# - derive the losses and gradients of CBOW and skip-gram, and check them numerically;
+# - explain negative sampling, and the table of counts that it aims at;
+# - train word embeddings, and compare them fairly with counted vectors.
+#
 # ## Predicting the word in the middle
 #
 # The text itself supplies the right answers, so nobody has to label anything. Such training is
@@ -97,7 +103,7 @@ plots.show(
 
 # %% [markdown]
 # The network is two matrices, with no activation between them, and so every word $w$ has two
-# vectors of $d$ numbers. Its *input vector* $\mathbf{v}_w$ is a row of $W_1$, an embedding layer,
+# vectors of $d$ dimensions. Its *input vector* $\mathbf{v}_w$ is a row of $W_1$, an embedding layer,
 # and is used when the word is given. Its *output vector* $\mathbf{u}_w$ is a column of $W_2$, and
 # is used when the word is to be guessed. For a context $C$, we average the input vectors, score
 # every word against the mean, and take the softmax:
@@ -106,7 +112,7 @@ plots.show(
 # \begin{aligned}
 # \mathbf{h} &= \frac{1}{\lvert C \rvert} \sum_{c \in C} \mathbf{v}_c \\
 # p_w = p(w \mid C) &= \frac{e^{\mathbf{u}_w \cdot \mathbf{h}}}{\sum_{j \in V} e^{\mathbf{u}_j \cdot \mathbf{h}}} .
-# \end{aligned}
+# \end{aligned} \tag{1}
 # $$
 #
 # ### From likelihood to loss
@@ -128,16 +134,16 @@ plots.show(
 # \begin{aligned}
 # \mathcal{L} &= -\ln p(w \mid C) \\
 #   &= -\mathbf{u}_w \cdot \mathbf{h} + \ln \sum_{j \in V} e^{\mathbf{u}_j \cdot \mathbf{h}} .
-# \end{aligned}
+# \end{aligned} \tag{2}
 # $$
 #
 # This *negative log-likelihood* is the cross-entropy that we
-# [met before](../symbols/autoencoders.ipynb#learning-for-a-task). Its first term wants the right
+# [met before](../symbols/autoencoders.ipynb#Learning-for-a-task). Its first term wants the right
 # word to score high, and its second wants all words to score low.
 #
 # ### From loss to gradient
 #
-# Differentiate with respect to $\mathbf{h}$. The logarithm puts the sum under a fraction bar, each
+# Differentiate equation (2) with respect to $\mathbf{h}$. The logarithm puts the sum under a fraction bar, each
 # exponential brings down its $\mathbf{u}_j$, and the softmax reappears:
 #
 # $$
@@ -148,7 +154,7 @@ plots.show(
 # \end{aligned}
 # $$
 #
-# That is the output vector that we expected, less the one that turned up. Each context word made up
+# That is the output vector that we expected, minus the one that turned up. Each context word made up
 # an equal part of $\mathbf{h}$, so it gets an equal part of the blame, once for each time that it
 # is in $C$. The output vectors follow in the same way. With $n_j = 1$ for the right word and 0 for
 # the others,
@@ -157,10 +163,10 @@ plots.show(
 # \begin{aligned}
 # \frac{\partial \mathcal{L}}{\partial \mathbf{v}_c} &= \frac{1}{\lvert C \rvert} \sum_{j \in V} (p_j - n_j) \, \mathbf{u}_j \\
 # \frac{\partial \mathcal{L}}{\partial \mathbf{u}_j} &= (p_j - n_j) \, \mathbf{h} .
-# \end{aligned}
+# \end{aligned} \tag{3}
 # $$
 #
-# Everything hangs on $p_j - n_j$: what we predicted, less what happened. A step of gradient descent
+# Everything hangs on $p_j - n_j$: what we predicted, minus what happened. A step of gradient descent
 # draws the right word's output vector towards the context, and pushes every other away, in
 # proportion to the probability that it wrongly took.
 #
@@ -177,7 +183,7 @@ plots.show(
 
 
 # %% [markdown]
-# Now $\mathbf{h}$ is just $\mathbf{v}_w$, and $p_c = p(c \mid w)$ is the softmax as before.
+# Now $\mathbf{h}$ is just $\mathbf{v}_w$, and $p_c = p(c \mid w)$ is the softmax of equation (1).
 # Skip-gram assumes that the neighbours are independent of each other once the middle word is known,
 # so the likelihood has a factor for each of them:
 #
@@ -194,18 +200,18 @@ plots.show(
 # \end{aligned}
 # $$
 #
-# This is a sum of $\lvert C \rvert$ losses of the kind that we have just differentiated. If $n_j$
+# This is a sum of $\lvert C \rvert$ losses like that of equation (2). If $n_j$
 # counts how often word $j$ is in the window, they add up to
 #
 # $$
 # \begin{aligned}
 # \frac{\partial \mathcal{L}}{\partial \mathbf{v}_w} &= \sum_{j \in V} (\lvert C \rvert \, p_j - n_j) \, \mathbf{u}_j \\
 # \frac{\partial \mathcal{L}}{\partial \mathbf{u}_j} &= (\lvert C \rvert \, p_j - n_j) \, \mathbf{v}_w .
-# \end{aligned}
+# \end{aligned} \tag{4}
 # $$
 #
-# Once more the error is the count that we expected, less the count that we saw. So one function
-# serves both models. Each row of `given` holds the shares of the words that make up $\mathbf{h}$,
+# Once more the error is the count that we expected, minus the count that we saw. So one function
+# computes both equation (3) and equation (4). Each row of `given` holds the shares of the words that make up $\mathbf{h}$,
 # and the same row of `wanted` holds the counts $n_j$. We divide by the number of predictions, so
 # that the learning rate need not depend on the size of the corpus.
 
@@ -293,7 +299,8 @@ def descend(loss, W1, W2, *data, epochs, rate=1.0):
 
 window, epochs = 2, 500
 cbow = words.SoftmaxWord2Vec(symbols, dim=3, method="cbow", window=window)
-W1, W2 = descend(softmax_loss, cbow.encoder, cbow.decoder, *examples(window)["CBOW"], epochs=epochs)
+start = cbow.encoder, cbow.decoder
+cbow_W1, cbow_W2 = descend(softmax_loss, *start, *examples(window)["CBOW"], epochs=epochs)
 cbow.fit(toy, epochs=epochs)
 print(f"the loss falls from {cbow.losses[0]:.2f} to {cbow.losses[-1]:.2f}")
 
@@ -304,24 +311,25 @@ x = np.array([given.count(symbol) / len(given) for symbol in symbols])
 figure, panels = plots.subplots(1, 5, size=(6.8, 2.7), width_ratios=[1, 2.6, 1, 2.6, 1])
 steps = {
     "context": x[:, None],
-    "$W_1$": W1,
-    r"$\mathbf{h}$": (x @ W1)[:, None],
-    r"$W_2^\top$": W2.T,
+    "$W_1$": cbow_W1,
+    r"$\mathbf{h}$": (x @ cbow_W1)[:, None],
+    r"$W_2^\top$": cbow_W2.T,
     r"$\mathbf{p}$": cbow.predict(given)[:, None],
 }
 for place, (ax, (title, values)) in enumerate(zip(panels, steps.items(), strict=True)):
     digits = 2 if place in (0, 4) else 1
     plots.matrix(values, ax=ax, title=title, digits=digits, xticks=[], yticks=[])
 panels[0].set_yticks(range(len(symbols)), symbols)
-margin = max(0, len(symbols) - len(W2)) / 2 + 0.5
-panels[2].set_ylim(len(W2) - 1 + margin, -margin)
+margin = max(0, len(symbols) - len(cbow_W2)) / 2 + 0.5
+panels[2].set_ylim(len(cbow_W2) - 1 + margin, -margin)
 plots.show(
     figure,
     "CBOW after training, with its real numbers. "
     "The context a, cat, a, mouse passes through the two matrices and predicts catches.",
 )
 plots.expect(
-    np.allclose(W1, cbow.encoder) and np.allclose(W2, cbow.decoder), "the package to agree"
+    np.allclose(cbow_W1, cbow.encoder) and np.allclose(cbow_W2, cbow.decoder),
+    "the package to agree",
 )
 plots.expect(symbols[cbow.predict(given).argmax()] == "catches", "catches to be the best guess")
 
@@ -355,7 +363,7 @@ plots.expect(np.allclose(W1, skipgram.fit(toy, epochs=epochs).encoder), "the pac
 
 # %% [markdown]
 # On the right is the co-occurrence matrix of two chapters ago, each row divided by its sum.
-# Skip-gram has rediscovered it, and the gradient says why: the error vanishes when, over the whole
+# Skip-gram has rediscovered it, and equation (4) says why: the error vanishes when, over the whole
 # corpus, the expected counts are the real ones. So although the network never builds a table of
 # counts, the table is what it aims at. With fewer dimensions than words it must approximate, and
 # then it is a cousin of LSA.
@@ -450,11 +458,11 @@ check_gradient("negative sampling", contrastive_loss, X, negatives(k=5))
 # frequencies, then $A / B = p(w, c) / (k \, p(w) \, p(c))$, and so
 #
 # $$
-# \mathbf{u}_c \cdot \mathbf{v}_w = \operatorname{PMI}(w, c) - \ln k.
+# \mathbf{u}_c \cdot \mathbf{v}_w = \operatorname{PMI}(w, c) - \ln k. \tag{5}
 # $$
 #
 # Skip-gram with negative sampling is factorising a shifted table of
-# [PMI](counting.ipynb#ppmi-positive-pointwise-mutual-information)
+# [PMI](counting.ipynb#PPMI:-positive-pointwise-mutual-information)
 # ([Levy and Goldberg, 2014](../reference/bibliography.md#levy2014)). But notice the two
 # suppositions, and see what happens without them. Pairs that never occur head for $-\infty$, so we
 # compare the others.
@@ -477,7 +485,7 @@ plots.table(["dimensions", "power", "largest gap from PMI − ln k"], rows)
 plots.expect(rows[0][2] < 0.02, "the first row to reach shifted PMI")
 
 # %% [markdown]
-# The result holds when there are enough dimensions for every score to go its own way, and the
+# Equation (5) holds when there are enough dimensions for every score to go its own way, and the
 # negatives follow the plain frequencies. Real word2vec meets neither condition. It has a few
 # hundred dimensions for many thousands of words, so it can only approximate the table, favouring
 # the frequent pairs. And it uses the power 0.75, which moves the target to the smoothed PMI that we
@@ -523,10 +531,20 @@ for name, method in [("CBOW", "cbow"), ("skip-gram", "skipgram")]:
 
 # %% tags=["nbval-ignore-output"]
 vectors = learned["skip-gram"]
-for word in ["wine", "ship", "doctor", "hot"]:
+
+
+def known(asked):
+    """Keep the words that have a vector, and name the others."""
+    if missing := [word for word in asked if word not in vectors]:
+        print("Not in the vocabulary:", *missing)
+    return [word for word in asked if word in vectors]
+
+
+for word in known(["wine", "ship", "doctor", "hot"]):
     print(f"{word:7}", *(other for other, _ in vectors.most_similar(word, topn=6)))
 plots.expect(
-    vectors.similarity("wine", "grape") > vectors.similarity("wine", "ship"),
+    len(known(["wine", "grape", "ship"])) == 3
+    and vectors.similarity("wine", "grape") > vectors.similarity("wine", "ship"),
     "wine to be closer to grape than to ship",
 )
 
@@ -542,11 +560,13 @@ plots.expect(
 questions = ["dog dogs horse", "small smaller large", "france french germany", "man king woman"]
 rows = []
 for a, b, c in map(str.split, questions):
-    best = [word for word, _ in vectors.most_similar([b, c], [a], topn=3)]
-    rows.append([f"{a} : {b} = {c} : ?", ", ".join(best)])
+    if known([a, b, c]) == [a, b, c]:
+        best = [word for word, _ in vectors.most_similar([b, c], [a], topn=3)]
+        rows.append([f"{a} : {b} = {c} : ?", ", ".join(best)])
 
 plots.table(["question", "the best three answers"], rows)
-plots.expect("horses" in rows[0][1] or "larger" in rows[1][1], "one of the first two to be solved")
+solved_one = any("horses" in best or "larger" in best for _, best in rows[:2])
+plots.expect(solved_one, "one of the first two to be solved")
 
 # %% [markdown]
 # Nobody told the network about plurals, comparatives or countries. But we picked the first three
@@ -557,7 +577,7 @@ plots.expect("horses" in rows[0][1] or "larger" in rows[1][1], "one of the first
 # ## Counting against predicting
 #
 # Now all the methods of this part can meet on one corpus. The tests are the two sets of human
-# ratings from [the chapter on counting](counting.ipynb#what-counting-cannot-see), and the 19,544
+# ratings from [the chapter on counting](counting.ipynb#What-counting-cannot-see), and the 19,544
 # analogy questions that came with word2vec, which
 # [`evaluate.word_analogies`](../reference/api.md#symvec.evaluate.word_analogies) asks. An item with
 # an unknown word is left out, so each score comes with its *coverage*. Only the dependency counts
@@ -729,7 +749,7 @@ plots.expect(
 # texts are a hard case for it, since a dozen words give a text's vector little to learn from. (It
 # has a second form, which like skip-gram predicts a text's words from that vector alone: pass `dm=0`
 # to try it.) Neither form has a rule for building a vector out of the vectors of its parts. In the
-# terms of [the first chapter](../symbols/codes.ipynb#two-questions-for-any-code), they attend to the
+# terms of [the first chapter](../symbols/codes.ipynb#Two-questions-for-any-code), they attend to the
 # semantic aspect alone.
 #
 # ## What can be read back?
@@ -756,7 +776,7 @@ plots.expect(np.allclose(softmax((W1 @ Q) @ (Q.T @ W2), axis=1), predicted), "th
 #
 # - CBOW predicts a word from its context, and skip-gram the context from the word. The word
 #   embeddings are the first layer's weights.
-# - Maximum likelihood gives the cross-entropy loss, whose gradient is what was predicted less what
+# - Maximum likelihood gives the cross-entropy loss, whose gradient is what was predicted minus what
 #   happened.
 # - Negative sampling is contrastive learning: it pulls on one true pair, and pushes on a few false
 #   ones.
@@ -816,6 +836,7 @@ for k in (0, 5):
 from itertools import permutations
 
 nouns = ["dog", "horse", "bird", "car", "eye", "hand", "road", "color", "machine", "building"]
+nouns = [noun for noun in nouns if known([noun, noun + "s"]) == [noun, noun + "s"]]
 answers = []
 for a, c in permutations(nouns, 2):
     point = vectors.get_mean_vector([a + "s", c, a], [1, 1, -1])
@@ -875,3 +896,6 @@ for name in ("wordsim", "simlex"):
 #   from its pieces, so that an unseen word has one too.
 # - [Lau and Baldwin (2016)](../reference/bibliography.md#lau2016) test Paragraph2Vec with larger
 #   corpora than ours, and give advice on its settings.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Additive models](../composition/additive.ipynb)

@@ -20,6 +20,12 @@
 # transformer. We need less new equipment than you might think, for its central operation is a close
 # relative of Plate's [clean-up memory](../composition/holographic.ipynb).
 #
+# **After this chapter you can**
+#
+# - explain attention as a lookup, and compare it with an HRR as a memory;
+# - write a transformer layer in NumPy, and say how word order enters it;
+# - test whether an attention head follows a grammatical relation, against two baselines.
+#
 # ## From clean-up to attention
 #
 # A clean-up memory compares a noisy vector with every stored one, and returns the nearest. Make two
@@ -65,23 +71,27 @@ plots.show(
 )
 
 # %% [markdown]
-# The weights are a softmax of the dot products, with a sharpness $\beta$:
+# The weights are a softmax of the dot products, with a sharpness $\beta$ (the inverse of a
+# temperature):
 #
 # $$
-# a_i = \frac{\exp(\beta\, \mathbf{q} \cdot \mathbf{k}_i)}
-#            {\sum_j \exp(\beta\, \mathbf{q} \cdot \mathbf{k}_j)},
-# \qquad
-# \hat{\mathbf{v}} = \sum_i a_i \mathbf{v}_i .
+# \begin{aligned}
+# a_i &= \frac{\exp(\beta\, \mathbf{q} \cdot \mathbf{k}_i)}
+#             {\sum_j \exp(\beta\, \mathbf{q} \cdot \mathbf{k}_j)}, \\
+# \hat{\mathbf{v}} &= \sum_i a_i \mathbf{v}_i .
+# \end{aligned} \tag{1}
 # $$
 #
 # At $\beta = 0$ every value counts the same. As $\beta$ grows the best key takes all the weight,
 # and we have the clean-up memory again. In between, unlike a hard choice, the answer changes
 # smoothly with the query, so a gradient can tell a network what to ask for.
 #
-# Take three one-hot keys and the query $(\ln 6, \ln 3, 0)$. At $\beta = 1$ the weights are as 6 to
-# 3 to 1, so the values 10, 20 and 30 should blend to $6 + 6 + 3 = 15$.
+# Take three one-hot keys and the query $(\ln 6, \ln 3, 0)$. At $\beta = 1$, equation (1) gives the
+# weights 0.6, 0.3 and 0.1, so the values 10, 20 and 30 should blend to $6 + 6 + 3 = 15$.
 
 # %%
+from itertools import permutations
+
 import numpy as np
 from scipy.special import softmax
 
@@ -103,17 +113,18 @@ for sharpness in (0, 1, 20):
 # ### Three ways to keep a list of pairs
 #
 # We already know another way to store pairs. An HRR binds each key to its value and adds them all,
-# $\sum_i \mathbf{k}_i \ast \mathbf{v}_i$, in $d$ numbers. Between the two lies a third. Drop the
-# softmax from attention, and the sum can be made before any query arrives:
+# $\sum_i \mathbf{k}_i \ast \mathbf{v}_i$, in one vector of $d$ dimensions. A third kind of memory
+# lies between the two. Drop the softmax from equation (1), so that each weight is just a dot
+# product. Then the pairs can be added up before any query arrives:
 #
 # $$
 # \sum_i (\mathbf{q} \cdot \mathbf{k}_i)\, \mathbf{v}_i
 #   = \Bigl( \sum_i \mathbf{v}_i \mathbf{k}_i^\top \Bigr) \mathbf{q} .
 # $$
 #
-# This is **linear attention**, and its memory is a sum of outer products, in $d^2$ numbers. Let us
-# store $n$ random pairs in each of the three, ask with every key, and compare the answers with the
-# right values.
+# This is **linear attention**, and its memory is a sum of outer products: one $d \times d$ matrix.
+# Let us store $n$ random pairs in each of the three, ask with every key, and compare the answers
+# with the right values.
 
 # %%
 dim = 64
@@ -150,22 +161,22 @@ plots.expect(min(recalled["softmax attention"]) > 0.99, "softmax attention to lo
 
 # %% [markdown]
 # The dashed lines, which the measured ones all but hide, come from counting the crosstalk. In the
-# HRR every stored pair adds noise as long as the signal. In linear attention every other pair adds
-# its value times a chance dot product, whose square is about $1/d$. The softmax crushes those
-# chance products before they are added, and hardly anything is lost. It pays with a memory that
-# grows: every key and every value has to be kept.
+# HRR, each stored pair adds a noise vector about as long as the value that we want. In linear
+# attention, each other pair adds its value times the dot product of two random keys, whose square
+# is about $1/d$. The softmax gives those small dot products almost no weight, so hardly anything is
+# lost. The price is a memory that grows: every key and every value has to be kept.
 #
-# That is the transformer's bargain. Every model of composition so far squeezed a sentence into one
+# The transformer accepts that price. Every model of composition so far squeezed a sentence into one
 # vector as it read. A transformer keeps one vector for each word, and looks up what it needs.
 #
 # ## Subword tokens
 #
-# Our specimen is all-MiniLM-L6-v2, or **MiniLM** for short. Its ancestry runs through three kinds
-# of training. **BERT** ([Devlin et al., 2019](../reference/bibliography.md#devlin2019)) is a
+# The model that we examine is all-MiniLM-L6-v2, or **MiniLM** for short. Three kinds of training
+# went into it. **BERT** ([Devlin et al., 2019](../reference/bibliography.md#devlin2019)) is a
 # transformer that was trained to fill in words hidden from running text, a task called **masked
 # language modelling**. MiniLM was trained to imitate a large model of that kind
 # ([Wang et al., 2020](../reference/bibliography.md#wang2020)), which is called **distillation**.
-# Then it was fine-tuned to give like sentences like vectors, in the manner of
+# Then it was fine-tuned to give similar sentences similar vectors, in the manner of
 # [Reimers and Gurevych (2019)](../reference/bibliography.md#reimers2019). None of the three uses a
 # parse tree.
 #
@@ -183,14 +194,16 @@ vocabulary = minilm.tokenizer.get_vocab()
 def pieces(word, mark=""):
     if not word:
         return []
-    end = max(n for n in range(1, len(word) + 1) if mark + word[:n] in vocabulary)
-    return [mark + word[:end], *pieces(word[end:], "##")]
+    for end in range(len(word), 0, -1):
+        if mark + word[:end] in vocabulary:
+            return [mark + word[:end], *pieces(word[end:], "##")]
+    return ["[UNK]"]  # a character that the vocabulary lacks
 
 
 print(f"{len(vocabulary):,} tokens")
 for word in ["cows", "unbinding", "holographic", "convolution", "ruminate"]:
-    print(f"{word:12}", *pieces(word))
-    plots.expect(pieces(word) == minilm.tokenizer.tokenize(word), "the tokenizer to agree")
+    print(f"{word:12}", *pieces(word.lower()))
+    plots.expect(pieces(word.lower()) == minilm.tokenizer.tokenize(word), "the tokenizer to agree")
 
 # %% [markdown]
 # So a word that the model has never seen still gets vectors. The pieces were chosen by frequency,
@@ -247,12 +260,15 @@ plots.show(
 # \end{aligned}
 # $$
 #
-# Each head works in $d_h = 32$ of the 384 dimensions. Why is the sharpness $1/\sqrt{d_h}$? If the
-# entries of a query and a key are independent, with mean 0 and variance 1, their dot product is a
-# sum of $d_h$ terms of variance 1, and spreads by $\sqrt{d_h}$. Without the division, a wide head
-# would start out making hard choices, and get almost no gradient. **Layer normalisation** shifts
-# and scales each row to mean 0 and variance 1, and then gives each entry a learned scale and shift.
-# GELU is a smooth version of $\max(0, x)$.
+# The second line is equation (1), for all the queries at once. Each head works in $d_h = 32$ of the
+# 384 dimensions. Why is the sharpness $1/\sqrt{d_h}$? If the entries of a query and a key are
+# independent, with mean 0 and variance 1, their dot product is a sum of $d_h$ terms of variance 1,
+# and has a standard deviation of $\sqrt{d_h}$. Without the division, a wide head would start out
+# making hard choices, and get almost no gradient.
+#
+# The function norm is **layer normalisation**. It shifts and scales each row to mean 0 and variance
+# 1, and then gives each entry a learned scale and shift. GELU is a smooth version of $\max(0, x)$.
+# The function `layer` below computes these four lines, with MiniLM's own weights.
 
 # %% tags=["needs-model"]
 from scipy.special import ndtr
@@ -302,9 +318,11 @@ def run(sentence, positions=True):
 
 
 sentence = "the old farmer sold his brown cow to a neighbour"
-ours = run(sentence)[:, 1:-1]  # without the special tokens
-(theirs,) = minilm.states([sentence.split()])
-print("layers, words, dimensions:", ours.shape)
+ours = run(sentence)
+tokens = minilm.tokenizer(sentence, return_tensors="pt").to(minilm.model.device)
+output = minilm.model(**tokens, output_hidden_states=True)
+theirs = np.concatenate([states.detach().cpu().numpy() for states in output.hidden_states])
+print("layers, tokens, dimensions:", ours.shape)
 print(f"largest difference: {np.abs(ours - theirs).max():.3f}")
 plots.expect(np.isclose(ours, theirs, atol=1e-4), "our network and the real one to agree")
 
@@ -321,54 +339,83 @@ plots.expect(np.isclose(ours, theirs, atol=1e-4), "our network and the real one 
 # $(\mathbf{dog} + \mathbf{p}_1) + (\mathbf{man} + \mathbf{p}_2)$ is the same as
 # $(\mathbf{man} + \mathbf{p}_1) + (\mathbf{dog} + \mathbf{p}_2)$. But the rows stay apart while
 # they pass through functions that are not linear, and $f(\mathbf{dog} + \mathbf{p}_1)$ can hold
-# products of the word and its place. Does it? Swap two words, and see how far the mean of the rows
-# moves in each layer. For a yardstick, we replace one word instead.
+# products of the word and its place. So the layers could make order matter. Do they?
+#
+# We take 60 sentences such as *the dog bit the man*, swap the two nouns, and measure how far the
+# mean of the words' states moves in each layer. For comparison, we replace one noun by a new one.
+# As a control, we do both in an *untrained* MiniLM, which has the same layers with random weights.
 
 
 # %% tags=["needs-model"]
-def moved(other, positions=True):
-    before, after = (run(s, positions).mean(axis=1) for s in ("the dog bit the man", other))
-    return np.linalg.norm(unit(before) - unit(after), axis=1)
+def mean_states(model, pairs):
+    states = model.states([["the", first, "bit", "the", second] for first, second in pairs])
+    return unit(np.array([layers.mean(axis=1) for layers in states]))
 
 
-distances = {
-    "the dog bit the boy": moved("the dog bit the boy"),
-    "the man bit the dog": moved("the man bit the dog"),
-    "the same, with no positions": moved("the man bit the dog", positions=False),
-}
+def distances_moved(model):
+    """Return the mean distance in each layer, for a replaced noun and for swapped nouns."""
+    before = mean_states(model, [(a, b) for a, b, _ in triples])
+    changes = [(a, c) for a, _, c in triples], [(b, a) for a, b, _ in triples]
+    return [np.linalg.norm(mean_states(model, p) - before, axis=2).mean(axis=0) for p in changes]
+
+
+triples = list(permutations(["dog", "man", "boy", "horse", "snake"], 3))
+random_minilm = evaluate.Transformer(trained=False)
+replaced, swapped = distances_moved(minilm)
+random_replaced, random_swapped = distances_moved(random_minilm)
+
+one, other = (run(s, positions=False)[6] for s in ("the dog bit the man", "the man bit the dog"))
+blind = np.linalg.norm(one.mean(axis=0) - other.mean(axis=0))
+print(f"without position embeddings, a swap moves the mean by {blind:.3f}")
+plots.expect(blind < 1e-4, "a swap to change nothing without positions")
 
 # %% tags=["needs-model", "hide-input"]
-figure = plots.curves(range(7), distances, xlabel="layer", ylabel="distance moved")
+figure = plots.curves(
+    range(7),
+    {"a noun replaced": replaced, "nouns swapped": swapped},
+    dashed={"replaced, untrained": random_replaced, "swapped, untrained": random_swapped},
+    xlabel="layer",
+    ylabel="distance moved",
+)
 plots.show(
     figure,
-    "How far the mean state, at length 1, moves from that of “the dog bit the man” when a word is "
-    "replaced, and when two are swapped.",
+    "How far the mean state, scaled to length 1, moves when a sentence is changed. Solid lines are "
+    "MiniLM, and dashed lines the same network with random weights.",
 )
-replaced, swapped, blind = distances.values()
-plots.expect(blind < 1e-4, "a swap to change nothing without positions")
 plots.expect(swapped[6] > 5 * swapped[0], "the layers to make the swap show")
+plots.expect(swapped[6] > 3 * random_swapped[6], "the trained network to move further")
 plots.expect(swapped < replaced, "the swap to count for less than a new word")
 
 # %% [markdown]
-# Without positions MiniLM is wholly blind to order. With them, the swap hardly shows in layer 0,
-# and the layers bring it out. So the binding is computed, and not built in. It is also faint: in
-# this example, turning the story round moves the vector less than turning the man into a boy. We
-# [measure that properly](roles_and_fillers.ipynb) in a later chapter.
+# Without position embeddings, MiniLM cannot see order at all. With them, the swap hardly shows in
+# layer 0, and the layers bring it out. But the effect is weak: exchanging who bit whom moves the
+# vector about a quarter as far as replacing one noun. The untrained network moves less for both
+# changes, and its swap also grows from layer to layer. So some sensitivity to order comes with the
+# architecture, before any training.
 #
-# Many later transformers do build it in, with **rotary position embeddings**
+# Sensitivity to order is not yet binding. We have shown that the vector changes, but not that it
+# records which word had which place. A [later chapter](roles_and_fillers.ipynb) tests that.
+#
+# Many later transformers bring in order in another way, with **rotary position embeddings**
 # ([Su et al., 2021](../reference/bibliography.md#su2021)). They split each query and key into pairs
 # of entries, and turn each pair by an angle proportional to the position. We have met this
-# operation. Convolution multiplies Fourier coefficients, so binding with a vector $\mathbf{p}_m$
-# whose coefficients are $e^{\mathrm{i} m \theta_j}$ turns coefficient $j$ by $m \theta_j$. Turning
-# both sides by the same angle leaves a dot product alone, so
+# operation. Circular convolution multiplies Fourier coefficients, and multiplying a complex number
+# by $e^{\mathrm{i} \phi}$ turns it by the angle $\phi$. So let $\mathbf{p}_m$ be the vector whose
+# coefficient $j$ is $e^{\mathrm{i} m \theta_j}$. Convolving with $\mathbf{p}_m$ turns coefficient
+# $j$ by $m \theta_j$, just as a rotary embedding turns pair $j$ at position $m$. Turning two
+# vectors by the same angles leaves their dot product alone, so
 #
 # $$
-# (\mathbf{q} \ast \mathbf{p}_m) \cdot (\mathbf{k} \ast \mathbf{p}_n)
-#   = \mathbf{q} \cdot (\mathbf{k} \ast \mathbf{p}_{n - m}) .
+# \begin{aligned}
+# &(\mathbf{q} \ast \mathbf{p}_m) \cdot (\mathbf{k} \ast \mathbf{p}_n) \\
+# &\quad = \mathbf{q} \cdot (\mathbf{k} \ast \mathbf{p}_{n - m}) .
+# \end{aligned} \tag{2}
 # $$
 #
-# Up to a change of basis, a rotary embedding is Plate's binding of a word to its position, and the
-# score depends only on how far apart two words are.
+# By equation (2), the score depends on the two positions only through their difference, $n - m$.
+# The algebra is that of Plate's binding, but the use is different. Only queries and keys are
+# turned, and only to compute the weights. The values are left as they are, so no bound vector is
+# stored in the state.
 
 # %%
 angles = rng.uniform(-np.pi, np.pi, 33)
@@ -390,7 +437,7 @@ plots.expect(np.isclose(scores[1:, 1:], scores[:-1, :-1]), "only the offset to m
 # other direction too: which word attends most to the object? (Since "head" is taken, in this
 # chapter we call the head of a dependent its **governor**.)
 #
-# With 144 candidates, one may do well by luck. So
+# Two directions for each head make 144 candidates, and one may do well by luck. So
 # [`evaluate.best_head`](../reference/api.md#symvec.evaluate.best_head) chooses on training
 # sentences and scores on test sentences. And since many relations join near neighbours, we need two
 # baselines: the best fixed offset, such as "the next word", and the best head of the same
@@ -412,33 +459,42 @@ def choose_heads(model):
     return {name: evaluate.best_head(name, seen, train, held_out, test) for name in relations}
 
 
-relations = ["det", "amod", "case", "aux", "obj", "nsubj", "advmod", "obl", "conj"]
+relations = {
+    "obj": "object",
+    "det": "determiner",
+    "amod": "adjective",
+    "case": "preposition",
+    "aux": "auxiliary",
+    "nsubj": "subject",
+    "advmod": "adverb",
+    "obl": "oblique",
+    "conj": "conjunct",
+}
 train, test = sample("train"), sample("test")
 heads = choose_heads(minilm)
-untrained = choose_heads(evaluate.Transformer(trained=False))
+untrained = choose_heads(random_minilm)
 
 # %% tags=["needs-data", "needs-model", "hide-input", "nbval-ignore-output"]
-glosses = ["determiner", "adjective", "preposition", "auxiliary", "object", "subject", "adverb"]
-glosses += ["oblique", "conjunct"]
 gains = {name: (found.score - found.offset_score).interval() for name, found in heads.items()}
 plots.table(
     ["relation", "layer-head", "MiniLM", "offset", "untrained", "lead over the offset"],
     [
         [
-            f"{gloss} ({name})",
+            f"{relations[name]} ({name})",
             f"{found.layer}-{found.head}",
             100 * found.score.value,
             100 * found.offset_score.value,
             100 * untrained[name].score.value,
             "{:+z.0f} to {:+z.0f}".format(*100 * np.array(gains[name])),
         ]
-        for gloss, (name, found) in zip(glosses, heads.items(), strict=True)
+        for name, found in heads.items()
     ],
     digits=0,
     caption="Governors found (%) in test sentences of 6 to 25 words from the English Web Treebank. "
     "The last column is a 95% interval, from resampling the sentences.",
 )
-plots.expect([gains[name][0] > 0.1 for name in ("det", "obj")], "a clear lead on det and obj")
+clear = {name for name, (low, _) in gains.items() if low > 0.1}
+plots.expect({"det", "obj"} <= clear, "a clear lead on det and obj")
 plots.expect(
     [found.score.value < found.offset_score.value for found in untrained.values()],
     "no untrained head to beat the offset",
@@ -446,18 +502,18 @@ plots.expect(
 
 # %% [markdown]
 # One head finds the verb of nearly four objects in five, where the best offset finds little more
-# than one in three. Another, 3-9, serves for determiners, adjectives, prepositions and subjects
-# alike. All four come before their governors, so it may be one skill and not four. For adverbs,
-# obliques (such as *to a neighbour*) and conjuncts the interval includes 0: no head is shown to
-# beat the offset. The untrained network has nothing of the kind.
+# than one in three. Another, 3-9 (the ninth head of layer 3), serves for determiners, adjectives,
+# prepositions and subjects alike. All four come before their governors, so it may be one skill and
+# not four. For adverbs, obliques (such as *to a neighbour*) and conjuncts the interval includes 0:
+# no head is shown to beat the offset. The untrained network has nothing of the kind.
 #
-# Here are the heads for objects and determiners at work, on a sentence of our own.
+# Here are the table's first two heads at work, on a sentence of our own.
 
 # %% tags=["needs-data", "needs-model", "hide-input"]
 words = sentence.split()
 (attention,) = minilm.attention([words])
 figure, axes = plots.subplots(1, 2, size=(6.8, 3.6), sharey=True)
-for ax, name in zip(axes, ["obj", "det"], strict=True):
+for ax, name in zip(axes, heads, strict=False):
     found = heads[name]
     title = f"head {found.layer}-{found.head}, chosen for {name}"
     weights = attention[found.layer - 1, found.head - 1]
@@ -527,8 +583,8 @@ plots.table(
 #   growing list, with less and less crosstalk.
 # - A transformer layer is attention between tokens and a small network on each token. It takes some
 #   twenty lines of NumPy.
-# - Added positions bind nothing until the layers act on them. Rotary positions are circular
-#   convolution.
+# - Order enters through position embeddings, and the layers make a sentence's vector weakly
+#   sensitive to it. Rotary embeddings apply a circular convolution to the queries and keys.
 # - Some heads follow one dependency relation far better than a fixed offset does, though they were
 #   not trained on trees. In MiniLM, other relations have no such head.
 #
@@ -601,3 +657,6 @@ for name, offset in [("next word", 1), ("word before", -1)]:
 #   memory of outer products, and study its capacity.
 # - [Clark et al. (2019)](../reference/bibliography.md#clark2019) also find a head that links
 #   mentions of the same thing, and ask why so much attention goes to `[SEP]`.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Finding the tree](finding_the_tree.ipynb)

@@ -14,53 +14,27 @@
 # # Conclusion
 #
 # We began with two papers. A survey
-# ([Ferrone and Zanzotto, 2017](../reference/bibliography.md#ferrone2017)) asked of each way of
-# putting language into vectors whether the symbols can be combined, and whether they can be got
-# back. A short paper ([Cerezo-Costas et al., 2017](../reference/bibliography.md#cerezo2017)) trained
-# Tree-LSTMs on a dictionary, and asked whether the trees were worth having. We have now built what
-# they describe, and can say how their claims fared.
+# ([Ferrone and Zanzotto, 2017](../reference/bibliography.md#ferrone2017)) asked two questions of
+# each way of putting language into vectors. Can the vectors of parts be combined into a vector for
+# the whole? And can the parts be read back? A short paper
+# ([Cerezo-Costas et al., 2017](../reference/bibliography.md#cerezo2017)) trained Tree-LSTMs on a
+# dictionary, and asked whether the trees help. We have now built what both describe. This chapter
+# draws four lessons from the results, and then goes through the papers' claims one by one.
 #
-# ## The claims
+# **After this chapter you can**
 #
-# Each verdict links to the experiment behind it. All are verdicts on our models, which are small,
-# and on our data, which is English. *Not reproduced* means that we looked and did not find it. It
-# does not mean that the authors did not.
+# - say when structure helps a sentence's vector, and when the words alone are enough;
+# - tell apart evidence that a network holds a symbol from evidence that it uses one;
+# - find the experiment behind each of our verdicts, and choose an open question to work on.
 #
-# | claim | verdict | evidence |
-# |---|---|---|
-# | **The survey** | | |
-# | Local codes can be read, but a bag loses the order. | [holds](../symbols/codes.ipynb) | Only the sequence of one-hot vectors keeps order, and it has no fixed size. |
-# | PCA is human-interpretable and decodable. | [in part](../symbols/pca.ipynb) | The leading components can be read, and the later ones hardly. Rare words are lost first. |
-# | Random projections and autoencoders are decodable, but hold only bags. | [holds](../composition/scorecard.ipynb) | Most words come back. On order they score exactly chance. |
-# | Vectors of counts are interpretable. | [holds](../context/counting.ipynb) | Each dimension is a context. After LSA only a few can be named. |
-# | Word2vec's vectors are hard for people and machines to interpret. | [in part](../context/word2vec.ipynb) | No axis has a meaning, but some directions do, and contexts can be decoded. |
-# | Additive models can be read back. | [holds, with random matrices](../composition/additive.ipynb#reading-a-word-back) | It takes a clean-up memory. Matrices learned for meaning lose the property, as the survey warns. |
-# | An adjective's inverse gives back its noun. | [fragile](../composition/lexical_functions.ipynb#running-it-backwards) | A learned matrix has no inverse, or one that magnifies noise. |
-# | Larger lexical functions cannot be inverted, but can be tested for their parts. | [holds](../composition/lexical_functions.ipynb#verbs-are-tensors) | With a random verb, a search finds its nouns. |
-# | HRRs are composable and decodable. | [holds](../composition/holographic.ipynb#how-much-fits) | Given the keys and the symbols, and within a budget of dimensions. |
-# | HRRs cannot keep order. | [in part](../composition/holographic.ipynb#order-lost-and-regained) | Binding two words loses it. Binding each to its position keeps it, and so does shuffling. |
-# | A distributed tree holds a tree. | [holds](../composition/distributed_trees.ipynb#getting-the-tree-back) | Given the words and enough room, short trees come back exactly. |
-# | Recurrent networks cannot be interpreted. | [too strong](../composition/recurrent.ipynb#opening-the-box) | The cell state is an exact sum over the steps, and [an autoencoder](roles_and_fillers.ipynb#taking-a-recurrent-network-apart) is close to a sum of bindings. A network trained for sentiment does not give its sentence back. |
-# | The non-linearity is what obscures a recursive network. | [in part](../composition/recursive.ipynb#is-the-non-linearity-to-blame) | Saturation costs words, but a nearly linear block loses the deep ones too. |
-# | Structure shows when any composed vectors are compared (the convolution conjecture). | [in part](roles_and_fillers.ipynb#the-convolution-conjecture-tested) | It is exact for sums. On generated sentences the Tree-LSTM shows which noun is the subject, and MiniLM's sentence embedding shows little. |
-# | Symbols survive inside networks, and can be studied there. | [supported](finding_the_tree.ipynb) | Some attention heads follow relations, and a linear map finds much of the tree. We have not shown that the network uses it. |
-# | **The Tree-LSTM paper** | | |
-# | A bag of words beats the networks on similarity. | [holds on STS](../tree_lstm/similarity.ipynb#the-papers-conclusions-tested) | The gap halves if the networks are stopped early, and on SICK it depends on the training schedule. The credit is the word vectors': their untrained mean does as well. |
-# | Trees beat chains on similarity. | [in part](../tree_lstm/similarity.ipynb#the-papers-conclusions-tested) | They do on SICK. On STS no difference is shown. |
-# | Trees gain in long sentences. | [not reproduced](../tree_lstm/similarity.ipynb#the-papers-conclusions-tested) | On SICK they lead in the long ones, but by more in the short. |
-# | The networks fit the dictionary better, and that does not help. | [in part](../tree_lstm/similarity.ipynb#the-papers-conclusions-tested) | Ours at best tie with the bag of words. At an equal error they are still worse on similarity. |
-# | Trees beat chains on sentiment. | [not reproduced](../tree_lstm/sentiment.ipynb#the-papers-third-table) | Both keep less sentiment than the word vectors had. |
-# | The backward link helps a little on sentiment. | [in part](../tree_lstm/sentiment.ipynb#the-papers-third-table) | With three classes it helps the chain, and not the tree, in one run each. |
-# | Pretrained word vectors beat random ones. | [holds](../tree_lstm/similarity.ipynb#whose-credit-is-it) | A Tree-LSTM that learns its own does clearly worse. |
-# | Comparing all the nodes may beat comparing the roots. | [holds](../tree_lstm/similarity.ipynb#more-than-the-root) | It does, but only draws level with the untrained mean. On STS half of the gain comes from aligning the words alone. |
-# | A bag of words cannot tell who did what to whom. | [holds](../tree_lstm/similarity.ipynb#where-structure-matters) | It gives *dog bites man* and *man bites dog* one vector. But on a benchmark that asks, the dictionary's trees do no better than its chains. |
+# ## Four lessons
 #
-# ## Three lessons
+# ### Most of a similarity score comes from the words
 #
-# ### Most of a similarity score is the words
-#
-# Here are the second paper's contests, as we ran them, with their intervals. The largest gap
-# goes to the model that ignores structure altogether.
+# The paper compares three kinds of encoder. A *bag of words* ignores order. A *chain* reads the
+# words from left to right. A *tree* follows the parse. We trained all three on a dictionary, and
+# compared their cosines with people's ratings of sentence pairs. The table gives the differences
+# between their scores. Where an interval includes 0, we have not shown a difference.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -83,39 +57,60 @@ from symvec.io import read_record
 record = read_record("conclusions")
 contests = record["results"]["contests"]
 trees, bags = contests["tree-dep-250 - tree-seq-250"], contests["bow - tree-dep-250"]
-early = record["results"]["lower_error"]  # the tree less the bag
+benchmarks = ("sts14", "sick")
+second_run = record["results"]["lower_error"]  # the tree minus the bag, with its interval
 gains = {
-    "bag over tree, after five epochs": [bags[name]["all"] for name in ("sts14", "sick")],
-    "bag over tree, stopped early": [
-        [-early[name][i] for i in (0, 2, 1)] for name in ("sts14", "sick")
+    "bag minus tree, first run": [bags[name]["all"] for name in benchmarks],
+    "bag minus tree, second run": [
+        [-second_run[name][i] for i in (0, 2, 1)] for name in benchmarks
     ],
-    "tree over chain": [trees[name]["all"] for name in ("sts14", "sick")],
-    "that lead in long sentences, less in short": [
-        trees[name]["long_less_short"] for name in ("sts14", "sick")
-    ],
+    "tree minus chain, first run": [trees[name]["all"] for name in benchmarks],
 }
 plots.table(
-    ["gain", "STS 2014", "SICK"],
+    ["difference", "STS 2014", "SICK"],
     [
-        [name, *("{:+.3f} ({:+.3f} to {:+.3f})".format(*gain) for gain in both)]
+        [name, *("{:+.2f} ({:+.2f} to {:+.2f})".format(*gain) for gain in both)]
         for name, both in gains.items()
     ],
-    caption="Differences in Spearman's correlation, with 95% intervals. "
+    caption="Differences in Spearman's correlation, with 95% intervals. The first run has five "
+    "epochs. The second has more data, two epochs and a falling learning rate. "
     f"Recorded by: {record['command']}",
 )
-on_sts, on_sick = gains["tree over chain"]
+on_sts, on_sick = gains["tree minus chain, first run"]
 plots.expect(on_sts[1] < 0 < on_sick[1], "trees to beat chains on SICK alone")
 
 # %% [markdown]
-# That says as much about the benchmarks as about the models. Their pairs differ mostly in their
-# words, so they can hardly reward anything else.
+# In both runs the bag of words wins, although it ignores structure altogether. Its lead is smaller
+# in the second. Three things changed between the runs, so we cannot say which of them narrowed the
+# gap.
 #
-# ### A vector keeps what it is made to keep
+# This says as much about the benchmarks as about the models. Most of their pairs differ in their
+# words, like *a girl feeds a goat* and *a pilot lands a plane*. No grammar is needed to
+# tell those apart.
 #
-# Every code in this book that gave its structure back was designed to, or was trained to rebuild
-# its input. From those that were trained for meaning we could read far less. But the
-# two aims can share a vector. The encoder [`frames`](../tree_lstm/beyond.ipynb) sets the survey's
-# bindings beside a bag of good word vectors.
+# ### A vector keeps what its training asks for
+#
+# To guess a word from its definition, one rarely needs to know who did what to whom. That may be
+# why the Tree-LSTM did not learn it from the dictionary, although it was given the trees.
+#
+# With [labels](../tree_lstm/labels.ipynb) for sentiment or relatedness, the same cell does much
+# better, and this is where trees win most plainly. On both tasks the tree beats an LSTM, even a
+# bidirectional one with as many weights. But the margins are small, and the comparison favours the
+# tree: we chose the settings for it, and on sentiment it sees more labels.
+#
+# Today's encoders are [trained by contrast](../sentences/contrast.ipynb), and they too learn what
+# the task asks for. They must pick a sentence's partner from among some wrong answers. If the wrong
+# answers are random sentences, knowing the topic is enough. To teach a finer distinction, we have
+# to supply wrong answers that differ in just that respect. Sentences with their nouns swapped
+# taught MiniLM much about roles, though it forgot other things meanwhile.
+#
+# ### Structure can be put in by design
+#
+# Instead of hoping that training will keep the structure, we can build it in. The encoder
+# [`frames`](../sentences/beyond.ipynb) joins two parts in one vector. One is a weighted bag of word
+# vectors. The other binds words to their semantic roles, as the survey's HRRs do. The figure
+# compares it with three other encoders. STS3k's adversarial pairs share their words but differ in
+# meaning, like *the dog chased the cat* and *the cat chased the dog*.
 
 # %% tags=["hide-input"]
 record = read_record("frames")
@@ -145,56 +140,176 @@ plots.expect(max(adversarial.values()) < 0, "the other three not to")
 plots.expect(scores["frames"]["sts14"] > scores["mean"]["sts14"] - 0.01, "frames to keep up on STS")
 
 # %% [markdown]
-# Where the shared words mislead, the mean, the Tree-LSTM and MiniLM are no guide at all to what
-# people think. `frames` follows people there, though far from perfectly, and on STS it is level
-# with the mean. MiniLM is still the best of the four on STS.
+# On the adversarial pairs, the mean, the Tree-LSTM and MiniLM all have negative correlations with
+# people's ratings. `frames` agrees with people there, though far from perfectly. On STS 2014 it is
+# level with the mean, and MiniLM is the best of the four.
 #
-# ### Opaque often means that the key is missing
+# A single vector has a limit, though. A paraphrase also changes the grammar, and one cosine cannot
+# tell a harmless change from one that reverses the meaning. So we also
+# [compared two sentences directly](../sentences/comparing.ipynb). We aligned their words, and
+# lowered the cosine only where their facts conflict. That is cheap, and it gives a reason for each
+# score. A transformer that reads both sentences together is more accurate on most of our tests, but
+# much slower.
 #
-# An HRR looks like noise to anyone who lacks its role vectors. A trained network looks the same,
-# and in this part we recovered a few of its keys: a head for objects, a subspace for the tree, a
-# set of bindings for a string of digits, and a dictionary of directions. Each time we needed a
-# control, to know what the finding was worth.
+# ### Networks hold symbols, and use at least some of them
+#
+# An HRR looks like noise to anyone who lacks its role vectors. A trained network's states look like
+# noise too, but in this part we learned to read some of them. One attention head finds the verb of
+# an object. One linear map turns the distances between words into much of their tree. The figure
+# shows that result for BERT, together with three baselines.
 
 # %% tags=["hide-input"]
 record = read_record("inside-bert")
 found = record["results"]["trees"]["test"]
 names = {
-    "chain": "the chain",
+    "chain": "each word joined to the next",
     "untrained": "untrained network",
     "layer 0": "BERT's layer 0",
     "chosen layer": f"BERT's layer {record['results']['trees']['layer']}",
 }
-figure = plots.bars(list(names.values()), [found[name]["value"] for name in names], xlabel="UUAS")
+figure = plots.bars(
+    list(names.values()),
+    [found[name]["value"] for name in names],
+    xlabel="share of arcs found (UUAS)",
+)
 plots.show(
     figure,
-    "The share of a treebank's arcs that the structural probe finds in BERT, under its baselines. "
+    "The share of a treebank's arcs that the structural probe finds in BERT, and three baselines. "
     f"Recorded by: {record['command']}",
 )
 
 # %% [markdown]
+# That we can read something does not show that the network uses it. So we also
+# [changed a network's states](interventions.ipynb), and watched its output. In an early layer of
+# DistilGPT2, one direction of a noun's state says whether the noun is plural. Erase that direction,
+# and the verb hardly agrees with its subject any more. Reverse it, and the model chooses *are* for
+# a singular subject. Edits of the same size in other directions do almost nothing. Yet a probe also
+# reads the subject's number from states that hardly affect the verb.
+#
 # So the survey was right that symbols have not vanished from networks, and too gloomy about our
-# chances of reading them. The codes that it describes turned out to be the tools for the job.
-# Attention is a soft clean-up memory, rotary positions are a convolution, and superposition is a learned
-# cousin of random projection.
+# chances of reading them. Its own codes helped us to understand what we found. Attention is a soft
+# clean-up memory, and superposition is a learned relative of random projection.
+#
+# ## The claims, one by one
+#
+# Each claim is in italics, and its verdict links to the experiment behind it. The verdicts are
+# about our models, which are small, and our data, which is English. *Not reproduced* means that we
+# looked for an effect and did not find it. The authors may well have found it in their setting.
+#
+# ### The survey, on words
+#
+# - *One-hot codes can be read back, but their sum loses the order.*
+#   [**Holds.**](../symbols/codes.ipynb) A sequence of one-hot vectors keeps the order, but has no
+#   fixed size.
+# - *People can interpret PCA, and it can be decoded.* [**In part.**](../symbols/pca.ipynb) The
+#   first components can be named, and the later ones hardly. Rare words are lost first.
+# - *Random projections and autoencoders can be decoded, but hold only bags of words.*
+#   [**In part.**](../composition/scorecard.ipynb) Most words come back. The order is lost because
+#   we gave these methods bags. A
+#   [recurrent autoencoder](roles_and_fillers.ipynb#Taking-a-recurrent-network-apart) is given a
+#   sequence, and gives it back.
+# - *Vectors of counts are interpretable.* [**Holds.**](../context/counting.ipynb) Each dimension
+#   stands for one context. After LSA, only a few dimensions can be named.
+# - *Word2vec's vectors are hard to interpret.* [**In part.**](../context/word2vec.ipynb) No axis
+#   has a meaning, but some directions do, and a word's contexts can be decoded.
+#
+# ### The survey, on composition
+#
+# - *Additive models can be read back.*
+#   [**Holds, with random matrices.**](../composition/additive.ipynb#Reading-a-word-back) It takes a
+#   clean-up memory. With matrices learned for meaning it fails, as the survey warns.
+# - *The inverse of an adjective's matrix gives back its noun.*
+#   [**Fragile.**](../composition/lexical_functions.ipynb#Running-it-backwards) A learned matrix has
+#   no inverse, or one that magnifies noise.
+# - *A verb's tensor cannot be inverted, but we can test which nouns went into it.*
+#   [**Holds.**](../composition/lexical_functions.ipynb#Verbs-are-tensors) With a random tensor, a
+#   search finds the nouns.
+# - *HRRs can be composed and decoded.*
+#   [**Holds.**](../composition/holographic.ipynb#How-much-fits?) We need the role vectors, the list
+#   of symbols, and enough dimensions.
+# - *HRRs cannot keep order.*
+#   [**In part.**](../composition/holographic.ipynb#Order-lost,-and-regained) Convolving two words
+#   loses their order. Binding each word to its position keeps it, and so does shuffled convolution.
+# - *A distributed tree holds a tree.*
+#   [**Holds.**](../composition/distributed_trees.ipynb#Getting-the-tree-back) Given the words and
+#   enough dimensions, short trees come back exactly.
+#
+# ### The survey, on networks
+#
+# - *Recurrent networks cannot be interpreted.*
+#   [**Too strong.**](../composition/recurrent.ipynb#Opening-the-box) An LSTM's cell state is an
+#   exact sum over the steps, and we could
+#   [edit one symbol](roles_and_fillers.ipynb#Editing-a-vector) in an autoencoder's vector. But a
+#   network trained for sentiment does not give its sentence back.
+# - *The non-linearity is what makes a recursive network hard to decode.*
+#   [**In part.**](../composition/recursive.ipynb#Is-the-non-linearity-to-blame?) A saturated tanh
+#   loses words. But a nearly linear network also loses the words that lie deep in the tree.
+# - *Comparing two composed vectors compares their structures (the convolution conjecture).*
+#   [**In part.**](roles_and_fillers.ipynb#The-convolution-conjecture,-tested) It is exact for sums
+#   of bindings. On generated sentences, the Tree-LSTM's vector shows which side of the verb a noun
+#   is on. MiniLM's shows little structure.
+# - *Symbols survive inside networks, and can be studied there.*
+#   [**Supported.**](finding_the_tree.ipynb) A linear map finds much of the tree, and DistilGPT2
+#   [uses a direction for number](interventions.ipynb). We have not shown that a network uses the
+#   tree.
+#
+# ### The Tree-LSTM paper
+#
+# - *A bag of words beats the networks on similarity.*
+#   [**Holds on STS.**](../tree_lstm/similarity.ipynb#The-paper's-conclusions,-tested) On SICK it
+#   depends on how the networks are trained. The credit belongs to the word vectors: their untrained
+#   mean does about as well.
+# - *Trees beat chains on similarity.*
+#   [**In part.**](../tree_lstm/similarity.ipynb#The-paper's-conclusions,-tested) They do on SICK.
+#   On STS the difference is small or absent.
+# - *Trees gain most in long sentences.*
+#   [**Not reproduced.**](../tree_lstm/similarity.ipynb#The-paper's-conclusions,-tested) On SICK
+#   their lead is larger in the short sentences.
+# - *The networks fit the dictionary better, and yet are worse on similarity.*
+#   [**Untested.**](../tree_lstm/similarity.ipynb#The-paper's-conclusions,-tested) Our networks
+#   never fit new definitions clearly better than the bag of words. When the two fit equally well,
+#   the network is worse on similarity.
+# - *Trees beat chains on sentiment.*
+#   [**Not reproduced.**](../tree_lstm/sentiment.ipynb#The-paper's-third-table) Trained on a
+#   dictionary, both keep less sentiment than the word vectors had.
+# - *The backward link helps a little on sentiment.*
+#   [**In part.**](../tree_lstm/sentiment.ipynb#The-paper's-third-table) With three classes it helps
+#   the chain. The tree's macro F1 gains no more than it does from
+#   [another random seed](../reference/results.ipynb#The-dictionary-runs-and-their-controls).
+#   We trained each model with the link only once.
+# - *Pretrained word vectors beat random ones.*
+#   [**Holds.**](../tree_lstm/similarity.ipynb#Whose-credit-is-it?) A Tree-LSTM that learns its own
+#   word vectors does clearly worse.
+# - *Comparing all the nodes of two trees may beat comparing their roots.*
+#   [**In part.**](../tree_lstm/similarity.ipynb#More-than-the-root) The method that the paper
+#   suggests, dynamic pooling, loses to the roots on SICK. Matching each node with its nearest beats
+#   the roots, but only draws level with the untrained mean.
+# - *A bag of words cannot tell who did what to whom.*
+#   [**Holds.**](../tree_lstm/similarity.ipynb#Where-structure-matters) It gives *dog bites man* and
+#   *man bites dog* the same vector. But on a benchmark that tests this, trees trained on a
+#   dictionary do no better than chains.
 #
 # ## What is still open
 #
-# - *Is the tree used?* We changed a vector and watched the result only in a network for digits. For
-#   the transformers we showed that structure can be read, which is less.
-# - *Can the roles be found without being guessed?* Every probe here was told what to look for. The
-#   sparse dictionary was not, and it found many single words.
-# - *Does it hold for real text?* Our test of the convolution conjecture needed generated sentences.
-#   On a small treebank it could not detect even roles that we had put in ourselves.
-# - *Can semantic roles be learned into one vector?* `frames` gets them from a parser and from
-#   rules, and fails where those fail. The two trained encoders that we took apart hardly have them.
-# - *Do trees help at scale?* Our Tree-LSTMs had a small dictionary and no GPU. Our
-#   skip-thoughts had too little training to count as a test.
-# - *What of other languages?* In English, position gives away most of the grammar. Where word order
-#   is free, the schemes that we had to force apart would part by themselves.
+# - *Does a transformer use the tree?* We showed that one model uses one feature, number, in short
+#   prompts. A simpler rule than a tree could explain those results.
+# - *Can we find a network's symbols without guessing them first?* Every probe here was told what to
+#   look for. The [sparse autoencoder](superposition.ipynb) was not, but we could not show that its
+#   features go beyond what the words alone give.
+# - *Does the convolution conjecture hold for real text?* Our test needed generated sentences. On a
+#   small treebank, it could not detect even the roles that we had put into `frames` ourselves.
+# - *Can one vector learn semantic roles, and keep everything else?* `frames` gets its roles from a
+#   parser and from rules, and fails where those fail. MiniLM learned some roles from generated
+#   swaps, but at a cost on other tests.
+# - *Do trees help at scale?* Our Tree-LSTMs and our skip-thoughts model were trained on little
+#   text, and without a GPU.
+# - *What about other languages?* In English, word order gives away most of the grammar, so we had
+#   to write unusual sentences to tell the first noun from the subject. In a language with freer
+#   word order, ordinary text would do.
 #
-# Each of these can be started from a chapter of this book, and the probes take any model's vectors.
-# To begin, [train an encoder on your own data](../tree_lstm/own_data.ipynb), and ask what it kept.
+# You can start on any of these from a chapter of this book, since the probes take any model's
+# vectors. To begin, [train an encoder on your own data](../tree_lstm/own_data.ipynb), and ask what
+# it kept.
 #
 # ## Further reading
 #
@@ -205,3 +320,6 @@ plots.show(
 # - [Fodor and Pylyshyn (1988)](../reference/bibliography.md#fodor1988) and
 #   [Smolensky (1990)](../reference/bibliography.md#smolensky1990) are the two sides of the argument
 #   that began it all. They read differently once you have built both.
+
+# %% [markdown] tags=["next"]
+# **Next:** [The package](../reference/api.md)

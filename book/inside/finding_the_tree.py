@@ -13,20 +13,27 @@
 # %% [markdown]
 # # Finding the tree
 #
-# Some of MiniLM's [attention heads](attention.ipynb#heads-that-follow-the-grammar) follow one
+# Some of MiniLM's [attention heads](attention.ipynb#Heads-that-follow-the-grammar) follow one
 # relation each. A sentence's whole dependency tree is more than that. Is it anywhere in the
 # network? The [scorecard](../composition/scorecard.ipynb) probed MiniLM's sentence embedding, and
 # found little structure. But that vector is only the mean of the last layer. Here we probe the
 # states of the single words, layer by layer, and we take more care over what a probe's success
 # proves.
 #
+# **After this chapter you can**
+#
+# - lay out a tree so that squared distances between vectors are distances in the tree;
+# - train a structural probe on a transformer's states, and score the trees that it finds;
+# - judge a probe against baselines and a control task.
+#
 # ## A tree as distances
 #
 # How could a list of vectors *be* a tree?
 # [Hewitt and Manning (2019)](../reference/bibliography.md#hewitt2019) suggest looking at distances.
 # The **tree distance** $d_T(i, j)$ between two words is the number of arcs on the path between
-# them. It holds the whole tree but for the arcs' directions and labels, since the arcs are the
-# pairs at distance 1.
+# them. In *the old cow eats hay*, the path from *the* to *hay* goes through *cow* and *eats*, so
+# their distance is 3. The pairs at distance 1 are the arcs. So the distances give us the whole
+# tree, except for the arcs' directions and labels.
 #
 # Any tree can be laid out in a vector space with these distances. Put the root at the origin. Put
 # every other word one step from its head, along an axis that no other word uses. Then the
@@ -34,7 +41,7 @@
 # Pythagoras
 #
 # $$
-# \lVert \mathbf{h}_i - \mathbf{h}_j \rVert^2 = d_T(i, j).
+# \lVert \mathbf{h}_i - \mathbf{h}_j \rVert^2 = d_T(i, j). \tag{1}
 # $$
 #
 # Notice that it is the *squared* distance that matches. Here is the layout for five words.
@@ -64,18 +71,20 @@ cows = DependencyTree(["the", "old", "cow", "eats", "hay"], [3, 3, 4, 0, 4])
 
 
 def lay_out(tree, steps):
+    """Put each word one step from its head. `steps` has a row for each word."""
     points = np.zeros((len(tree.words), steps.shape[1]))
     for word in reversed(tree.bottom_up()[:-1]):  # from the top down, leaving out the root
         points[word] = points[tree.heads[word] - 1] + steps[word]
     return points
 
 
-points = lay_out(cows, np.eye(5))
+points = lay_out(cows, np.eye(len(cows.words)))
 squared = cdist(points, points, "sqeuclidean")
 
 # %% tags=["hide-input"]
 figure, (left, right) = plots.subplots(1, 2, size=(6.8, 2.7))
-plots.matrix(points, cows.words, list("12345"), ax=left, title="a vector for each word")
+axes = [str(number + 1) for number in range(len(points))]
+plots.matrix(points, cows.words, axes, ax=left, title="a vector for each word")
 plots.matrix(squared, cows.words, cows.words, ax=right, title="squared distances")
 plots.show(figure, "A tree laid out in five dimensions. From “the” to “hay” there are three arcs.")
 plots.expect(squared == evaluate.tree_distances(cows), "the distances to be those of the tree")
@@ -83,9 +92,9 @@ plots.expect(squared == evaluate.tree_distances(cows), "the distances to be thos
 # %% [markdown]
 # ## The structural probe
 #
-# A network's states have much else to hold, so we should not expect their plain distances to be the
-# tree's. But the tree might lie in a subspace. The **structural probe** is a matrix $B$ that looks
-# for it.
+# A network's states have much else to hold, so we should not expect them to satisfy equation (1) as
+# they stand. But they might satisfy it in a subspace. The **structural probe** is a matrix $B$ that
+# is trained to project the states onto such a subspace.
 
 # %% tags=["hide-input"]
 diagram = plots.Diagram()
@@ -110,26 +119,31 @@ plots.show(
 )
 
 # %% [markdown]
-# For a sentence of $n$ words, the probe's distance and its loss are
+# The probe's distance between two words is
 #
 # $$
-# \begin{aligned}
-# d_B(i, j) &= \lVert B (\mathbf{h}_i - \mathbf{h}_j) \rVert^2, \\
-# \mathcal{L} &= \frac{1}{n^2} \sum_{i, j} \bigl\lvert d_T(i, j) - d_B(i, j) \bigr\rvert .
-# \end{aligned}
+# d_B(i, j) = \lVert B (\mathbf{h}_i - \mathbf{h}_j) \rVert^2 . \tag{2}
 # $$
 #
-# With $\boldsymbol{\delta} = \mathbf{h}_i - \mathbf{h}_j$, the gradient of $d_B$ with respect to
-# $B$ is $2 B \boldsymbol{\delta} \boldsymbol{\delta}^\top$. So each pair that is too far apart
-# shrinks $B$ along its own difference, and each pair that is too close stretches it. The number of
-# rows of $B$ is the probe's **rank**.
+# For a sentence of $n$ words, the loss is the mean error of that distance:
+#
+# $$
+# \mathcal{L} = \frac{1}{n^2} \sum_{i, j} \bigl\lvert d_T(i, j) - d_B(i, j) \bigr\rvert .
+# $$
+#
+# We minimise it by gradient descent. With $\boldsymbol{\delta} = \mathbf{h}_i - \mathbf{h}_j$, the
+# gradient of equation (2) with respect to $B$ is
+# $2 B \boldsymbol{\delta} \boldsymbol{\delta}^\top$. So if two words are too far apart, a step
+# shrinks $B$ in the direction $\boldsymbol{\delta}$. If they are too close, it stretches $B$ in
+# that direction. The number of rows of $B$ is the probe's **rank**.
 #
 # To read off a tree, join the words by the shortest edges that connect them all, their **minimum
-# spanning tree**. The share of the gold arcs that it contains is the **undirected unlabelled
-# attachment score**, or UUAS. Punctuation is left out.
+# spanning tree**. We compare it with the *gold* tree, the one that the treebank's annotators drew.
+# The share of the gold arcs that it contains is the **undirected unlabelled attachment score**, or
+# UUAS. Punctuation is left out.
 #
 # Before trusting an instrument, try it where you know the answer. We lay out random trees in 12
-# dimensions, hide them among 36 more of noise, and rotate the lot.
+# dimensions, add 36 dimensions of noise, and apply a random rotation to mix all 48.
 # [`evaluate.StructuralProbe`](../reference/api.md#symvec.evaluate.StructuralProbe) should find
 # them, and should find nothing in the noise alone.
 
@@ -172,6 +186,7 @@ from tqdm import tqdm
 
 from symvec.io import datasets
 
+model_name = "sentence-transformers/all-MiniLM-L6-v2"
 rank, epochs = 64, 10
 sizes = {"train": 1000, "dev": 200, "test": 300}
 
@@ -200,21 +215,22 @@ def chain(trees):
 
 
 gold = {split: sample(split) for split in sizes}
-minilm = evaluate.Transformer()
+minilm = evaluate.Transformer(model_name)
 states, probes, scores = probe_layers(minilm)
-random_states, random_probes, random_scores = probe_layers(evaluate.Transformer(trained=False))
+untrained = evaluate.Transformer(model_name, trained=False)
+random_states, random_probes, random_scores = probe_layers(untrained)
 best, random_best = int(np.argmax(scores)), int(np.argmax(random_scores))
 
 # %% tags=["needs-data", "needs-model", "hide-input"]
 figure = plots.curves(
-    range(7),
+    range(len(probes)),
     {"MiniLM": scores, "untrained": random_scores},
     dashed={"the chain": evaluate.uuas(chain(gold["dev"]), gold["dev"]).value},
     xlabel="layer",
     ylabel="UUAS",
 )
 plots.show(figure, "The probe's score for each layer, on the development sentences.")
-plots.expect(0 < best < 6, "a middle layer to be best")
+plots.expect(0 < best < len(probes) - 1, "a middle layer to be best")
 
 # %% tags=["needs-data", "needs-model", "hide-input", "nbval-ignore-output"]
 test = gold["test"]
@@ -224,7 +240,7 @@ found = {
         random_states["test"][random_best], test
     ),
     "MiniLM, layer 0": probes[0].score(states["test"][0], test),
-    "MiniLM, last layer": probes[6].score(states["test"][6], test),
+    "MiniLM, last layer": probes[-1].score(states["test"][-1], test),
     f"MiniLM, layer {best}": (chosen := probes[best].score(states["test"][best], test)),
 }
 plots.table(
@@ -236,36 +252,22 @@ leads = [(chosen - baseline).interval()[0] for baseline in list(found.values())[
 plots.expect(min(leads) > 0.05, "the chosen layer to be well ahead of all three baselines")
 
 # %% [markdown]
-# The baselines earn their keep. The chain alone gets more than four arcs in ten, and a probe of an
-# untrained network gets about half, so a score of 0.5 would have been no discovery. MiniLM's third
-# layer reaches two thirds. That is the layer in which we found most of the grammatical heads.
+# The baselines matter. The chain alone finds more than 40% of the arcs, and a probe of an untrained
+# network finds about half. So a score of 0.5 would have been no discovery. MiniLM's third layer
+# reaches two thirds. That is the layer in which we found most of the grammatical heads.
 #
 # Then the tree fades, and in the last layer the probe does worse than the chain. This is the layer
 # whose mean was trained to stand for the sentence, a task that seems to have little use for the
-# tree. It fits the scorecard's finding.
+# tree. That fits the scorecard, which found little structure in the sentence embedding.
 #
 # What does such a score look like? Here is a sentence of our own, with its tree above, and the
 # probe's below. Move the slider.
 
 # %% tags=["needs-data", "needs-model", "hide-input"]
-example = DependencyTree(
-    [
-        "the",
-        "farmer",
-        "who",
-        "owns",
-        "the",
-        "field",
-        "sold",
-        "his",
-        "old",
-        "cow",
-        "to",
-        "a",
-        "neighbour",
-    ],
-    [2, 7, 4, 2, 6, 4, 0, 10, 10, 7, 13, 13, 7],
-)
+text = "the farmer who owns the field sold his old cow to a neighbour"
+# Each word's head, counting from 1. The root has 0.
+heads = [2, 7, 4, 2, 6, 4, 0, 10, 10, 7, 13, 13, 7]
+example = DependencyTree(text.split(), heads)
 (example_states,) = minilm.states([example.words])
 arcs = evaluate.spanning_tree(evaluate.tree_distances(example))
 
@@ -283,14 +285,14 @@ def draw(layer):
         ax.text(place, 0, word, ha="center", va="center", fontsize=9)
     ax.text(-0.5, 2.1, "gold")
     ax.text(-0.5, -2.7, f"probe: {len(edges & arcs)} of {len(arcs)} right")
-    ax.set(xlim=(-0.6, 12.8), ylim=(-2.9, 2.4))
+    ax.set(xlim=(-0.6, len(heads) - 0.2), ylim=(-2.9, 2.4))
     ax.axis("off")
     return figure
 
 
 plots.slider(
     "layer",
-    range(7),
+    range(len(probes)),
     draw,
     "The gold tree above the words, and the probe's tree below them. Wrong edges are dashed.",
     start=best,
@@ -312,7 +314,7 @@ def recall_by_length(probe, layer_states):
         for i, j in np.argwhere(joined):
             total[min(j - i, 5) - 1] += 1
             right[min(j - i, 5) - 1] += (i, j) in edges
-    return right / total
+    return right / np.maximum(total, 1)
 
 
 by_length = {
@@ -340,7 +342,7 @@ plots.expect(trained[1:] > np.max(others, axis=0)[1:], "the best layer to lead o
 # Say that we probe for parts of speech. Give every word of the vocabulary a second tag, drawn at
 # random, which it keeps wherever it occurs. No network can have learned these tags, so a probe can
 # pass this **control task** only by recognising each word and memorising its tag. Accuracy on the
-# real task less accuracy on the control is the probe's **selectivity**.
+# real task minus accuracy on the control is the probe's **selectivity**.
 # [`evaluate.tag_probe`](../reference/api.md#symvec.evaluate.tag_probe) measures both, for any
 # classifier. We try a linear one, and one that does nothing but memorise: it copies the tag of the
 # nearest training word.
@@ -370,14 +372,14 @@ plots.expect(
 )
 
 # %% [markdown]
-# In layer 3 the two probes are almost equally accurate, and they mean different things. The nearest
-# neighbour does nearly as well on random tags, so its success shows only that the states tell words
-# apart. The linear probe does far better on the real tags. It too memorises more than half of the
-# control, since a few common words make up much of any text.
+# In layer 3 the two probes are almost equally accurate on parts of speech, but their success means
+# different things. The nearest neighbour does nearly as well on random tags, so its success shows
+# only that the states tell words apart. The linear probe does far better on the real tags. Even it
+# gets more than half of the random tags right, since a few common words make up much of any text.
 #
 # Compare the layers as well. By accuracy, layer 3 is only a little ahead of layer 0: most words
-# have one usual part of speech. By selectivity it is well ahead. It makes the word itself harder
-# for a linear probe to read, and its part of speech easier.
+# have one usual part of speech. By selectivity it is well ahead. In layer 3, a linear probe finds
+# it harder to tell which word it is looking at, and easier to tell the part of speech.
 #
 # ## A larger model
 #
@@ -406,14 +408,15 @@ plots.table(
 )
 
 # %% [markdown]
-# Three arcs in four, from one matrix. The curve has the same shape as MiniLM's, with its top in the
-# middle layers, but BERT's last layer keeps much more of the tree.
+# One matrix finds three quarters of the arcs. The curve has the same shape as MiniLM's, with its
+# top in the middle layers, but BERT's last layer keeps much more of the tree.
 #
-# This is the best answer that we have to the survey's question. A network that was never shown a
-# tree lays its words out, in one subspace, roughly as a tree. Two cautions go with it. The probe
-# *was* shown trees, so it tells us where to look only because linguists already knew what to look
-# for. And that the tree can be read does not show that the network uses it. For that one has to
-# change the states and watch what follows, as we do in the [next chapter](roles_and_fillers.ipynb).
+# Here is a first answer to the survey's question. A network that was never shown a tree lays its
+# words out, in one subspace, roughly as a tree. Two cautions go with it. The probe *was* shown
+# trees, so it tells us where to look only because linguists already knew what to look for. And that
+# the tree can be read does not show that the network uses it. For that one has to change the states
+# and watch the output. A [later chapter](interventions.ipynb) does so for one grammatical feature,
+# though not for the whole tree.
 #
 # ## Summary
 #
@@ -421,8 +424,8 @@ plots.table(
 #   for a linear map under which a network's states are such a layout.
 # - It finds much of the tree in the middle layers of MiniLM, and more in BERT's, well above the
 #   chain, layer 0 and an untrained network.
-# - A probe's accuracy alone proves little. Give it states that lack the property, and a task that
-#   can only be memorised.
+# - A probe's accuracy alone proves little. Run the same probe on states that should lack the
+#   property, and on a task that can only be memorised.
 #
 # ## Exercises
 
@@ -461,7 +464,8 @@ by_rank = [
 ]
 figure = plots.curves(ranks, {"UUAS": by_rank}, xscale="log", xlabel="rank", ylabel="UUAS")
 plots.show(figure, "The development score of the best layer, by the rank of the probe.")
-plots.expect(by_rank[4] - by_rank[3] < (by_rank[3] - by_rank[0]) / 3, "the gain to level off")
+*earlier, last = np.diff(by_rank)
+plots.expect(last < sum(earlier) / 3, "the gain to level off")
 
 # %% [markdown] tags=["solution"]
 # Most of the gain has come by a few dozen dimensions, a small part of the state.
@@ -472,7 +476,7 @@ plots.expect(by_rank[4] - by_rank[3] < (by_rank[3] - by_rank[0]) / 3, "the gain 
 # %% [markdown]
 # **3.** *(Open.)* Does the probe follow grammar, or only know which words go together? Replace the
 # nouns, verbs and adjectives of the test sentences with others of the same part of speech, keep the
-# trees, and score again, with all three baselines. Or give `Transformer` the name
+# trees, and score again, with all three baselines. Or set `model_name` to
 # `distilbert/distilgpt2`, a model that reads only from left to right. Which arcs should that cost
 # it?
 #
@@ -486,3 +490,6 @@ plots.expect(by_rank[4] - by_rank[3] < (by_rank[3] - by_rank[0]) / 3, "the gain 
 # - [Belinkov (2022)](../reference/bibliography.md#belinkov2022) reviews what probes can show, and
 #   [Elazar et al. (2021)](../reference/bibliography.md#elazar2021) erase a property from the states
 #   to see whether it was used.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Roles and fillers in a network](roles_and_fillers.ipynb)

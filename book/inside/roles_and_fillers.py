@@ -16,15 +16,22 @@
 # The codes that we designed all had one form. An [additive model](../composition/additive.ipynb)
 # multiplies each word by a matrix for its place, and adds. An
 # [HRR](../composition/holographic.ipynb) convolves each word with a vector for its role, and adds.
-# A trained network is under no orders to do either, and the survey holds that its non-linear steps
+# Nothing forces a trained network to do either, and the survey holds that its non-linear steps
 # leave nothing to read. But suppose that it had found the same form by itself. How would we know?
+#
+# **After this chapter you can**
+#
+# - bind and unbind with a tensor product, and relate it to an HRR;
+# - test whether an encoder's vector is a sum of bindings, and edit a symbol inside it;
+# - design sentences that tell word order, subject and agent apart.
 #
 # ## The tensor product
 #
 # First we need the general form. [Smolensky (1990)](../reference/bibliography.md#smolensky1990)
-# describes any structure as a set of fillers, each in a role. He binds a filler to its role by the
-# outer product, which keeps every product of an entry of one with an entry of the other. The sum
-# of the bindings is a **tensor product representation**, or TPR.
+# describes any structure as a set of fillers, each in a role. In *dog bites man*, the filler *dog*
+# has the role of agent, and *man* that of patient. He binds a filler to its role by the outer
+# product, which keeps every product of an entry of one with an entry of the other. The sum of the
+# bindings is a **tensor product representation**, or TPR.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -72,11 +79,12 @@ plots.show(
 # T \mathbf{r}_j = \sum_i \mathbf{f}_i\, (\mathbf{r}_i \cdot \mathbf{r}_j) = \mathbf{f}_j .
 # $$
 #
-# This is the memory of [linear attention](attention.ipynb#three-ways-to-keep-a-list-of-pairs), with
-# roles for keys. Its price is size: $d^2$ numbers, and $d^3$ once a structure fills a role in
-# another. Plate's answer was to compress it. Entry $j$ of a circular convolution is
-# $\sum_k f_k r_{j-k}$, the sum of the cells of $\mathbf{f}\mathbf{r}^\top$ whose row and column add
-# up to $j$, modulo $d$. So an HRR is a fixed linear map of a TPR.
+# This is the memory of [linear attention](attention.ipynb#Three-ways-to-keep-a-list-of-pairs), with
+# roles for keys. Its price is size. With vectors of $d$ dimensions, $T$ has $d^2$ entries. If a
+# whole structure fills a role in another, the result has $d^3$. Plate's answer was to compress it.
+# Entry $j$ of a circular convolution is $\sum_k f_k r_{j-k}$, the sum of the cells of
+# $\mathbf{f}\mathbf{r}^\top$ whose row and column add up to $j$, modulo $d$. So an HRR is a fixed
+# linear map of a TPR.
 
 # %%
 from symvec import compose
@@ -93,10 +101,12 @@ print("compressed:", compressed)
 plots.expect(np.isclose(compressed, compose.bind(fillers, roles).sum(axis=0)), "to get the HRR")
 
 # %% [markdown]
-# So is an additive model, and so is a bag of words, in which all the roles are the same. That gives
-# us one question to put to any encoder: *is its vector a linear map of a TPR, and with which
-# roles?* [McCoy et al. (2019)](../reference/bibliography.md#mccoy2019) answer it by proposing a
-# **role scheme**, fitting the rest, and seeing how close the fit comes.
+# An additive model is also a linear map of a TPR. So is a bag of words, in which all the roles are
+# the same. That gives us one question to put to any encoder: *is its vector a linear map of a TPR,
+# and with which roles?* [McCoy et al. (2019)](../reference/bibliography.md#mccoy2019) answer it in
+# three steps. First guess a **role scheme**, a rule that gives each symbol a role, such as its
+# position. Then fit a sum of bindings to the encoder's vectors. Last, measure how close the fit
+# comes on new inputs.
 
 # %% tags=["hide-input"]
 diagram = plots.Diagram()
@@ -122,21 +132,23 @@ plots.show(
 
 # %% [markdown]
 # They learn short vectors for the fillers and the roles. We take the simplest case, in which both
-# are one-hot. Then the TPR just marks which pairs occur, and a linear map of it has one free vector
-# for each pair. We split that into a part for the filler in any role, and a part for this role:
+# are one-hot. Then the TPR just records which (filler, role) pairs occur. A linear map of it learns
+# one vector for each pair, and adds up those that occur. For the string 314 it adds the vectors for
+# *3 in first place*, *1 in second place* and *4 in third place*. We write each pair's vector as a
+# part that the filler $f$ has in every role, plus a part for the role $r$:
 #
 # $$
-# \hat{\mathbf{v}} = \mathbf{b} + \sum_i \bigl(\mathbf{u}_{f_i} + \mathbf{u}_{f_i, r_i}\bigr).
+# \hat{\mathbf{v}} = \mathbf{b} + \sum_i \bigl(\mathbf{u}_{f_i} + \mathbf{u}_{f_i, r_i}\bigr). \tag{1}
 # $$
 #
-# Finding the $\mathbf{u}$ is a ridge regression, which
+# Finding the vectors in equation (1) is a ridge regression, which
 # [`evaluate.TensorProductProbe`](../reference/api.md#symvec.evaluate.TensorProductProbe) solves.
 # Its score is the share of the variance of held-out vectors that the sum explains, called
-# **R²**. What no such sum can imitate is one filler changing the effect of another.
+# **R²**. The sum falls short wherever one filler changes the effect of another.
 #
 # ## Taking a recurrent network apart
 #
-# Our first subject is an autoencoder for strings of digits. One recurrent network reads a string
+# Our first network is an autoencoder for strings of digits. One recurrent network reads a string
 # into a vector. A second starts from that vector, is told only how many digits to write, and must
 # write the string out. Both are **gated recurrent units**, or GRUs
 # ([Cho et al., 2014](../reference/bibliography.md#cho2014)), a lighter cousin of the
@@ -186,7 +198,7 @@ print("device:", device)
 
 # %% [markdown]
 # Now we propose some role schemes. Each is a function of a digit's place $i$ and the string's
-# length $n$. The last is a control: it has as many roles as there are places, dealt out at random.
+# length $n$. The last is a control: it has as many roles as there are places, assigned at random.
 
 # %%
 from symvec import evaluate
@@ -226,34 +238,50 @@ def share_decoded(vectors, strings):
 # A high R² could hide errors in just the directions that matter. So there is a second test: hand
 # the imitation to the network's own decoder, which has never seen one, and count the strings that
 # come out wholly right. McCoy et al. call this **substitution accuracy**.
+#
+# As a control, we also fit each scheme to an encoder that was never trained.
 
 # %% tags=["nbval-ignore-output"]
 known, wanted = encode(network, seen), encode(network, held_out)
+random_known, random_wanted = encode(untrained, seen), encode(untrained, held_out)
 probes, fits = {}, {}
 for name, scheme in schemes.items():
-    probes[name] = probe = evaluate.TensorProductProbe().fit(bindings(seen, scheme), known)
-    pairs = bindings(held_out, scheme)
-    fits[name] = [probe.score(pairs, wanted).value, share_decoded(probe.predict(pairs), held_out)]
-fits["the encoder itself"] = [None, share_decoded(wanted, held_out)]
+    seen_pairs, pairs = bindings(seen, scheme), bindings(held_out, scheme)
+    probes[name] = probe = evaluate.TensorProductProbe().fit(seen_pairs, known)
+    control = evaluate.TensorProductProbe().fit(seen_pairs, random_known)
+    fits[name] = [
+        probe.score(pairs, wanted).value,
+        share_decoded(probe.predict(pairs), held_out),
+        control.score(pairs, random_wanted).value,
+    ]
+fits["the encoder itself"] = [None, share_decoded(wanted, held_out), None]
 
 plots.table(
-    ["role scheme", "R²", "strings decoded"],
+    ["role scheme", "R²", "substitution accuracy", "R², untrained"],
     [[name, *fit] for name, fit in fits.items()],
     caption="Sums of bindings in place of the encoder, on 500 strings that the probe has not seen.",
 )
 plots.expect(fits["both"][1] > 0.75, "the decoder to accept the best imitation")
 plots.expect(fits["bag"][1] < 0.1 and fits["random roles"][1] < 0.1, "the controls to fail")
+plots.expect(fits["place from the right"][2] > 0.9, "an untrained GRU to count from the right")
 
 # %% [markdown]
 # A bag explains a good part of the variance, and is useless to the decoder. Random roles add
 # nothing to it. But give each digit its place, counted from both ends, and a plain sum explains
-# nearly nine tenths of the vector. The decoder reads about nine in ten of those imitations without
-# a slip. Of the two ends, the left matters more. That suits the decoder, which has to begin there.
+# nearly 90% of the variance. The decoder reads about 90% of those imitations without a mistake.
+#
+# Now look at the last column. The *untrained* encoder is fitted even better, by places counted from
+# the right. A recurrent network with small weights is a sum of bindings from the start, as Exercise
+# 1 shows. So a high R² is no sign that a network has learned anything. Training did change the
+# roles: the place from the left now matters more, which suits a decoder that has to begin there.
+# But our evidence that the network *works* by these bindings is the substitution accuracy, and the
+# test that follows.
 #
 # ### Editing a vector
 #
-# If the vector really is such a sum, we can operate on it. Take the *real* encoder's vector,
-# subtract one binding, add another, and decode:
+# If the vector really is such a sum, we can edit it. To turn 314 into 374, take the *real*
+# encoder's vector, subtract *1 in second place*, add *7 in second place*, and decode. Writing
+# $\mathbf{u}(f, r)$ for one term of the sum in equation (1), the edited vector is
 #
 # $$
 # \mathbf{v}' = \mathbf{v} - \mathbf{u}(\text{old digit}, r) + \mathbf{u}(\text{new digit}, r).
@@ -282,13 +310,13 @@ print(f"of 500 edits, {success['both']:.0%} work; with no roles, {success['bag']
 plots.expect(success["both"] > 0.75 and success["bag"] < 0.4, "edits to need the roles")
 
 # %% [markdown]
-# We have found most of this network's key. For all its gates, what it hands to its
-# decoder is close to the kind of code that Smolensky designed. But its task was to keep every
-# symbol in its place. What about an encoder that was trained for meaning?
+# Nine edits in ten work. So the decoder treats its input as a sum of bindings, the kind of code
+# that Smolensky designed. But its task was to keep every symbol in its place. What about an encoder
+# that was trained for meaning?
 #
 # ## The convolution conjecture, tested
 #
-# The [convolution conjecture](../composition/additive.ipynb#the-convolution-conjecture) says that
+# The [convolution conjecture](../composition/additive.ipynb#The-convolution-conjecture) says that
 # in any model that composes, comparing two vectors compares the parts of two structures. For a sum
 # of bindings that is algebra:
 #
@@ -297,90 +325,98 @@ plots.expect(success["both"] > 0.75 and success["bag"] < 0.4, "edits to need the
 #   \mathbf{u}(f'_j, r'_j) ,
 # $$
 #
-# leaving out the constant. So the conjecture holds of a trained encoder at least as far as such a
-# sum can imitate it, and the best role scheme tells us *which* structure is being compared.
+# leaving out the constant. Every part of one structure is compared with every part of the other. So
+# the conjecture holds of a trained encoder at least as far as such a sum can imitate it, and the
+# best role scheme tells us *which* structure is being compared.
 #
-# In ordinary text the schemes are hard to tell apart, since the one who acts is usually the
-# subject, and usually comes first. So we generate sentences in which they part company. Half are
-# passive, and optional words move the nouns about. The function below gives a sentence's tree.
+# In ordinary text the schemes are hard to tell apart. In *the dog chased the cat*, the dog is the
+# agent, the subject and the first noun all at once. So we generate sentences in four forms, which
+# separate the three. In each of these the dog is the agent:
+#
+# | sentence | subject | first noun |
+# |---|---|---|
+# | the dog chased the cat | dog | dog |
+# | the cat was chased by the dog | cat | cat |
+# | the cat the dog chased | dog | cat |
+# | by the dog the cat was chased | cat | dog |
+#
+# The last two are *fronted*: a phrase has moved to the front, as in *that film I liked*. Such
+# sentences are rare, but grammatical. Optional words also move the nouns about. The function below
+# gives a sentence's tree.
 
 # %%
 from symvec.core import DependencyTree
 
-NOUNS = [
-    "dog",
-    "cat",
-    "horse",
-    "farmer",
-    "doctor",
-    "teacher",
-    "child",
-    "woman",
-    "man",
-    "lawyer",
-    "pilot",
-    "singer",
-]
+NOUNS = ["dog", "cat", "horse", "farmer", "doctor", "teacher"]
+NOUNS += ["child", "woman", "man", "lawyer", "pilot", "singer"]
 VERBS = ["chased", "followed", "watched", "helped", "pushed", "called"]
 
 
-def sentence(agent, patient, verb, passive, opening, adjectives):
-    rows = [("yesterday", "verb", "advmod", "ADV")] * opening  # word, head, relation, tag
-    first, second = (patient, agent) if passive else (agent, patient)
+def sentence(agent, patient, verb, passive, fronted, opening, adjectives):
+    def phrase(noun, adjective, relation):  # a row is a word, its head, its relation and its tag
+        middle = [(adjective, noun, "amod", "ADJ")] if adjective else []
+        return [("the", noun, "det", "DET"), *middle, (noun, verb, relation, "NOUN")]
 
-    def phrase(noun, adjective, relation):
-        rows.append(("the", noun, "det", "DET"))
-        rows.extend([(adjective, noun, "amod", "ADJ")] * bool(adjective))
-        rows.append((noun, "verb", relation, "NOUN"))
-
-    phrase(first, adjectives[0], "nsubj:pass" if passive else "nsubj")
-    rows += [("was", "verb", "aux:pass", "AUX")] * passive + [(verb, None, "root", "VERB")]
-    rows += [("by", second, "case", "ADP")] * passive
-    phrase(second, adjectives[1], "obl:agent" if passive else "obj")
+    if passive:
+        clause = [*phrase(patient, adjectives[0], "nsubj:pass"), ("was", verb, "aux:pass", "AUX")]
+        other = [("by", agent, "case", "ADP"), *phrase(agent, adjectives[1], "obl:agent")]
+    else:
+        clause = phrase(agent, adjectives[0], "nsubj")
+        other = phrase(patient, adjectives[1], "obj")
+    clause.append((verb, None, "root", "VERB"))
+    rows = [("yesterday", verb, "advmod", "ADV")] if opening else []
+    rows += other + clause if fronted else clause + other
     words, heads, relations, tags = zip(*rows, strict=True)
-    numbers = {None: 0, "verb": words.index(verb) + 1} | {w: i for i, w in enumerate(words, 1)}
+    numbers = {None: 0} | {word: i for i, word in enumerate(words, 1)}
     return DependencyTree(words, [numbers[head] for head in heads], relations, tags)
 
 
+# %%
 def twins(rng):
     """Return a random sentence, and the same with its two nouns swapped."""
     a, b = rng.choice(NOUNS, 2, replace=False).tolist()
     adjectives = rng.choice(["", "", "", "old", "young", "tall"], 2).tolist()
-    rest = (str(rng.choice(VERBS)), *rng.integers(2, size=2).tolist(), adjectives)
+    rest = (str(rng.choice(VERBS)), *rng.integers(2, size=3).tolist(), adjectives)
     return sentence(a, b, *rest), sentence(b, a, *rest)
 
 
-rng = np.random.default_rng(0)
+rng = np.random.default_rng(1)
 test, swapped = zip(*(twins(rng) for _ in range(250)), strict=True)
 tested = {*test, *swapped}
 train = [tree for _ in range(1500) if (tree := twins(rng)[0]) not in tested]
 for tree in test[:3]:
     print(*tree.words)
 
+
 # %% [markdown]
-# We try four kinds of role. The dependency relation is the most detailed, since it tells both
-# whether a noun is the subject and whether it is the agent.
+# We try a bag, and five role schemes. Three depend only on word order: a word's position, whether a
+# noun is the first noun, and whether it stands before the verb. The other two need grammar: whether
+# a noun is the subject, and whether it is the agent. A role of `None` means that the word counts
+# only as a member of the bag.
+
 
 # %%
-SUBJECT = {"nsubj": True, "nsubj:pass": True, "obj": False, "obl:agent": False}
-AGENT = {"nsubj": True, "nsubj:pass": False, "obj": False, "obl:agent": True}
+def for_nouns(role):
+    return lambda tree, i: role(tree, i) if tree.tags[i] == "NOUN" else None
+
+
 word_schemes = {
-    "bag": lambda i, relation: None,
-    "position": lambda i, relation: i,
-    "subject or not": lambda i, relation: SUBJECT.get(relation),
-    "agent or patient": lambda i, relation: AGENT.get(relation),
-    "relation": lambda i, relation: relation,
+    "bag": lambda tree, i: None,
+    "position": lambda tree, i: i,
+    "first noun": for_nouns(lambda tree, i: "NOUN" not in tree.tags[:i]),
+    "before verb": for_nouns(lambda tree, i: "VERB" not in tree.tags[:i]),
+    "subject": for_nouns(lambda tree, i: tree.relations[i] in ("nsubj", "nsubj:pass")),
+    "agent": for_nouns(lambda tree, i: tree.relations[i] in ("nsubj", "obl:agent")),
 }
 
 
-def word_bindings(trees, name):
-    scheme = word_schemes[name]
-    return [[(w.lower(), scheme(i, t.relations[i])) for i, w in enumerate(t.words)] for t in trees]
+def word_bindings(trees, scheme):
+    return [[(word.lower(), scheme(t, i)) for i, word in enumerate(t.words)] for t in trees]
 
 
 # %% [markdown]
 # There are three encoders to examine: our [Tree-LSTM](../tree_lstm/definitions.ipynb),
-# [MiniLM](attention.ipynb) and [`frames`](../tree_lstm/beyond.ipynb). The first and the last are
+# [MiniLM](attention.ipynb) and [`frames`](../sentences/beyond.ipynb). The first and the last are
 # handed the right tree, and MiniLM only the words. To check the instrument we add an encoder whose
 # answer we know, an HRR of words and positions.
 
@@ -408,14 +444,14 @@ vectors = {
     for name, encoder in encoders.items()
 }
 sums = {
-    (name, scheme): evaluate.TensorProductProbe().fit(word_bindings(train, scheme), rows[0])
+    (name, scheme): evaluate.TensorProductProbe().fit(word_bindings(train, role), rows[0])
     for name, rows in vectors.items()
-    for scheme in word_schemes
+    for scheme, role in word_schemes.items()
 }
 
 # %% tags=["needs-model", "hide-input"]
 whole = {
-    (name, scheme): probe.score(word_bindings(test, scheme), vectors[name][1]).value
+    (name, scheme): probe.score(word_bindings(test, word_schemes[scheme]), vectors[name][1]).value
     for (name, scheme), probe in sums.items()
 }
 
@@ -436,22 +472,24 @@ plots.expect(whole["MiniLM", "bag"] > 0.8, "a bag to explain most of MiniLM")
 
 
 # %% [markdown]
-# The instrument works: the HRR is explained by positions, and by little else. The two trained
-# networks are mostly bags of words. A bag explains about nine tenths of MiniLM, and no scheme adds
-# more than a hundredth or so. In the Tree-LSTM, position or being the subject adds a little more.
-# In `frames`, which was built to bind semantic roles, those are what add most.
+# The method works: the HRR is explained by positions, and by little else. The two trained networks
+# are mostly bags of words. A bag has an R² of about 0.9 for each, and no scheme adds as much as
+# 0.05. `frames` was built to bind semantic roles, and there the agent scheme adds most.
 #
 # ### What a swap changes
 #
-# We can put the part that is not a bag under a magnifying glass. A sentence and its twin, with the
-# nouns swapped, have the same words. So the *difference* between their vectors is pure structure.
-# How large is it, and how much of it does each scheme predict?
+# To see the small part that is not a bag, we can cancel the bag. Call *the dog chased the cat* and
+# *the cat chased the dog* twins. They have the same words, so the *difference* between their
+# vectors is due to structure alone. How large is that difference, and how much of it does each
+# scheme predict? The score is like R²: 1 for an exact prediction, and 0 for predicting no
+# difference.
 
 
 # %% tags=["needs-model"]
 def swap_explained(name, scheme):
     _, first, second = vectors[name]
-    a, b = (sums[name, scheme].predict(word_bindings(trees, scheme)) for trees in (test, swapped))
+    probe, role = sums[name, scheme], word_schemes[scheme]
+    a, b = (probe.predict(word_bindings(trees, role)) for trees in (test, swapped))
     total = np.square(first - second).sum(axis=1)
     return evaluate.Share(total - np.square(first - second - (a - b)).sum(axis=1), total)
 
@@ -464,46 +502,51 @@ plots.show(
     draw_fits({key: share.value for key, share in swaps.items()}, with_roles),
     "The share of the difference between twins that each role scheme predicts.",
 )
-leads = {
-    name: (swaps[name, "agent or patient"] - swaps[name, "subject or not"]).interval()
-    for name in encoders
-}
 alike = {name: np.sum(rows[1] * rows[2], axis=1).mean() for name, rows in vectors.items()}
+winners, leads = {}, {}
+for name in encoders:
+    *_, second, first = sorted(with_roles, key=lambda scheme: swaps[name, scheme].value)
+    winners[name], leads[name] = first, (swaps[name, first] - swaps[name, second]).interval()
 plots.table(
-    ["encoder", "cosine of twins", "lead of agent over subject"],
-    [[name, alike[name], "{:+.2f} to {:+.2f}".format(*leads[name])] for name in encoders],
-    caption="How alike twins are, and a 95% interval for the difference between the middle columns "
-    "of the figure.",
+    ["encoder", "cosine of twins", "best scheme", "lead over the next"],
+    [[n, alike[n], winners[n], "{:+z.2f} to {:+z.2f}".format(*leads[n])] for n in encoders],
+    caption="How alike twins are, and which scheme best predicts their difference. The lead is a "
+    "95% interval.",
 )
-plots.expect(leads["frames"][0] > 0.3, "frames to follow the agent")
-plots.expect(leads["Tree-LSTM"][1] < -0.5, "the Tree-LSTM to follow the subject")
+plots.expect(
+    winners["frames"] == "agent" and leads["frames"][0] > 0.3, "frames to follow the agent"
+)
+plots.expect(winners["Tree-LSTM"] == "before verb", "the Tree-LSTM to follow word order")
+plots.expect(swaps["Tree-LSTM", "agent"].value < 0.05, "the Tree-LSTM to ignore the agent")
 plots.expect(alike["MiniLM"] > 0.97, "MiniLM to give twins nearly the same vector")
 
 # %% [markdown]
 # Now the three look quite different.
 #
-# The Tree-LSTM does notice the swap, and four fifths of the change is a sum of bindings. But its
-# roles are those of the surface. It records which noun is the subject (here, always the first
-# noun), and nothing of who acted. To it, *the dog chased the cat* has its nouns in the same roles
-# as *the dog was chased by the cat*.
+# The Tree-LSTM does notice the swap, but what it records is word order. The best scheme asks only
+# whether a noun stands before the verb. The subject scheme predicts about half as much, and it gets
+# some credit for free, since a subject here always stands before its verb. The agent scheme
+# predicts nothing. This should not surprise us: the Tree-LSTM is given the shape of a tree, without
+# the names of the relations. To it, *the dog chased the cat* has its nouns in the same roles as
+# *the dog was chased by the cat*.
 #
-# `frames` is the other way round. It follows the agent through the passive, as its rules tell it
+# `frames` follows the agent through all four forms, as its rules tell it
 # to. The sum explains only about half of the change, for `frames` also binds each
 # noun to its verb.
 #
-# MiniLM hardly notices: twins have a cosine of 0.98. Of the little that changes, even the most
-# detailed scheme predicts only a third. Its middle layers [hold much of the
-# tree](finding_the_tree.ipynb), and little of that reaches the sentence embedding.
+# MiniLM hardly notices: twins have almost the same vector. Even the best scheme predicts only about
+# a tenth of that small change. Its middle layers [hold much of the tree](finding_the_tree.ipynb),
+# and little of that reaches the sentence embedding.
 #
-# So the conjecture fares well in the Tree-LSTM, despite its gates, and only weakly in MiniLM.
-# Structure can show in a comparison. Nothing makes it show strongly, or makes it the structure that
-# carries the meaning.
+# So the conjecture holds in part for the Tree-LSTM, and we find little sign of it in MiniLM.
+# Structure can affect the comparison of two trained vectors. But the effect may be small, and the
+# structure may be word order rather than who did what.
 #
 # ### On real sentences
 #
-# Those sentences had some two dozen words between them, each seen in every role. Real text is less
-# obliging. Here is the same fit for short sentences of the English Web Treebank, with their gold
-# trees.
+# Those sentences had some two dozen words between them, each seen in every role. Real text has many
+# more words, and most of them are rare. Here is the same fit for short sentences of the English Web
+# Treebank, with their gold trees. As roles we try a word's position, and its dependency relation.
 
 # %% tags=["needs-data", "needs-model"]
 from symvec.io import datasets
@@ -517,12 +560,15 @@ def sample(split, count):
 
 
 real_train, real_test = sample("train", 2000), sample("test", 400)
+real_schemes = {name: word_schemes[name] for name in ("bag", "position")}
+real_schemes["relation"] = lambda tree, i: tree.relations[i]
 real = {}
 for name, encoder in encoders.items():
     known_rows, wanted_rows = unit(encoder(real_train)), unit(encoder(real_test))
-    for scheme in ("bag", "position", "relation"):
-        probe = evaluate.TensorProductProbe(2, 4).fit(word_bindings(real_train, scheme), known_rows)
-        real[name, scheme] = probe.score(word_bindings(real_test, scheme), wanted_rows)
+    for scheme, role in real_schemes.items():
+        probe = evaluate.TensorProductProbe(penalty=2, role_penalty=4)
+        probe.fit(word_bindings(real_train, role), known_rows)
+        real[name, scheme] = probe.score(word_bindings(real_test, role), wanted_rows)
 
 # %% tags=["needs-data", "needs-model", "hide-input", "nbval-ignore-output"]
 gains = {key: (share - real[key[0], "bag"]).interval() for key, share in real.items()}
@@ -543,20 +589,24 @@ plots.expect([gains[name, "relation"][0] < 0.01 for name in encoders], "relation
 
 # %% [markdown]
 # The HRR's positions are found again. For the other three, a bag explains far less than before,
-# since many test words are rare or new to the probe, and roles make the fit slightly *worse*: with
-# these untuned penalties, the extra vectors overfit. Do not conclude that there are no roles. We
-# know that `frames` has them, and the probe misses those too. Two thousand sentences show few words
-# in more than one role, so here the test can detect only an encoder that is nearly all binding. Our
-# verdicts rest on the generated sentences, and are no wider than they are.
+# since many test words are rare or new to the probe. Roles make the fit slightly *worse*: the extra
+# vectors overfit, and we have not tuned the ridge penalties.
+#
+# Do not conclude that there are no roles. We know that `frames` has them, and the probe misses
+# those too. Two thousand sentences show few words in more than one role, so here the test can
+# detect only an encoder that is nearly all binding. Our conclusions therefore hold for the
+# generated sentences only.
 #
 # ## Summary
 #
 # - A tensor product binds a filler to a role with no crosstalk. HRRs, additive models and bags are
 #   all linear maps of one.
-# - A recurrent autoencoder learns much the same code. A sum of bindings can stand in for its
-#   encoder, and a symbol can be replaced by arithmetic.
-# - On simple generated sentences, the Tree-LSTM and MiniLM are mostly bags of words. What the
-#   Tree-LSTM adds is the subject, and not the agent. `frames` adds the agent. MiniLM adds little.
+# - A sum of bindings can stand in for the encoder of a recurrent autoencoder, and a symbol can be
+#   replaced by arithmetic. A good fit alone proves little: an untrained encoder is fitted better
+#   still.
+# - On simple generated sentences, the Tree-LSTM and MiniLM are mostly bags of words. The Tree-LSTM
+#   adds which side of the verb a noun is on, and MiniLM adds little. Only `frames` records the
+#   agent.
 #
 # ## Exercises
 
@@ -564,33 +614,29 @@ plots.expect([gains[name, "relation"][0] < 0.01 for name in encoders], "relation
 # ### Exercise 1
 
 # %% [markdown]
-# **1.** Was it training that made the GRU a sum of bindings? Fit the role schemes to `untrained`.
+# **1.** Why is an untrained GRU so nearly a sum of bindings, with places counted from the right?
+# Treat it as a linear recurrent network, and unroll it.
 
 # %% [markdown] tags=["live"]
 # #### Solution
 
-# %% tags=["solution", "nbval-ignore-output"]
-before = encode(untrained, seen), encode(untrained, held_out)
-at_birth = {}
-for name, scheme in schemes.items():
-    probe = evaluate.TensorProductProbe().fit(bindings(seen, scheme), before[0])
-    at_birth[name] = probe.score(bindings(held_out, scheme), before[1]).value
-    print(f"{name:21} R² = {at_birth[name]:.2f}")
-plots.expect(at_birth["place from the right"] > 0.9, "an untrained GRU to count from the right")
-
 # %% [markdown] tags=["solution"]
-# No. With small weights a recurrent network is nearly linear,
-# $\mathbf{h}_t \approx U\mathbf{h}_{t-1} + W\mathbf{x}_t$, which unrolls to
-# $\sum_k U^k W \mathbf{x}_{n-k}$: each digit bound to its distance from the end. Training changes
-# *which* roles are used, and makes every binding strong enough to be read. A high R² alone is no
-# sign that a network has learned anything.
+# With small weights a recurrent network is nearly linear:
+# $\mathbf{h}_t \approx U\mathbf{h}_{t-1} + W\mathbf{x}_t$. After $n$ digits this unrolls to
+#
+# $$
+# \mathbf{h}_n \approx \sum_{k=0}^{n-1} U^k W \mathbf{x}_{n-k} .
+# $$
+#
+# Each term depends on one digit and on $k$, its distance from the end. That is the form of equation
+# (1). Since $U$ is small, the terms of the early digits fade.
 
 # %% [markdown] tags=["live"]
 # ### Exercise 2
 
 # %% [markdown]
-# **2.** Roles need not be orthogonal for exact unbinding. Given three roles that are merely linearly
-# independent, find vectors that unbind them.
+# **2.** Roles need not be orthogonal for exact unbinding. Given three roles that are merely
+# linearly independent, find vectors that unbind them.
 
 # %% [markdown] tags=["live"]
 # #### Solution
@@ -623,3 +669,6 @@ plots.expect(np.isclose(T @ np.linalg.pinv(R), F.T), "the fillers to come back e
 #   [Fodor and Pylyshyn (1988)](../reference/bibliography.md#fodor1988).
 # - [Zanzotto et al. (2015)](../reference/bibliography.md#zanzotto2015) state the convolution
 #   conjecture, and work it through for several models.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Superposition](superposition.ipynb)

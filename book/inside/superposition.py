@@ -13,12 +13,18 @@
 # %% [markdown]
 # # Superposition
 #
-# MiniLM knows some thirty thousand tokens, and a good deal about each, and it has 384 numbers in
-# which to say it. It cannot give every fact a number of its own. We have seen one way out:
+# MiniLM knows some thirty thousand tokens, and a good deal about each, but its states have only 384
+# dimensions. It cannot give every fact a dimension of its own. We have seen one way out:
 # [random projection](../symbols/random_projection.ipynb) fits many more symbols than dimensions
 # into a space, because random directions are nearly orthogonal, and a sum of a *few* of them can be
 # taken apart again. But there we designed the code. Would a network find it by itself? And if it
-# has, can we recover the directions, when nobody kept the key?
+# has, can we recover the directions, when nobody has told us what they are?
+#
+# **After this chapter you can**
+#
+# - explain when a network gains by storing more features than it has dimensions;
+# - train a sparse autoencoder, and compare its features with a transformer's neurons;
+# - recover words from a sentence embedding, and say what that means for privacy.
 #
 # ## Five features in two dimensions
 #
@@ -58,22 +64,26 @@ for number in range(5):
     diagram.arrow(chain[number], chain[number + 1])
 plots.show(
     diagram,
-    "The toy model. Five features, of which few are present at once, pass through two numbers. "
+    "The toy model. Five features, of which few are present at once, pass through two dimensions. "
     "The same matrix writes them and reads them.",
 )
 
 # %% [markdown]
 # Column $\mathbf{w}_i$ of $W$ is the direction of feature $i$. The **rectified linear unit**, or
-# ReLU, is $\max(0, x)$, and the loss weighs each feature by an importance $I_i$:
+# ReLU, is $\max(0, x)$, and the model's output is
 #
 # $$
-# \begin{aligned}
-# \hat{\mathbf{x}} &= \operatorname{ReLU}(W^\top W \mathbf{x} + \mathbf{b}), \\
-# \mathcal{L} &= \sum_i I_i\, (x_i - \hat{x}_i)^2 .
-# \end{aligned}
+# \hat{\mathbf{x}} = \operatorname{ReLU}(W^\top W \mathbf{x} + \mathbf{b}) . \tag{1}
 # $$
 #
-# Multiply out one entry, and you have the signal and the crosstalk of the earlier chapters:
+# The loss weighs each feature's error by an importance $I_i$:
+#
+# $$
+# \mathcal{L} = \sum_i I_i\, (x_i - \hat{x}_i)^2 .
+# $$
+#
+# Multiply out one entry of $W^\top W \mathbf{x}$ in equation (1). The first term is the signal, and
+# the second is the crosstalk from the other features:
 #
 # $$
 # (W^\top W \mathbf{x})_i = \lVert \mathbf{w}_i \rVert^2 x_i
@@ -95,11 +105,12 @@ for x in ([1, 0, 0, 0, 0], [1, 0, 1, 0, 0]):
     print(x, "comes back as", read.round(2))
 
 # %% [markdown]
-# Features 1 and 3 together are read as feature 2. So the pentagon is a bet that features come one
-# at a time. If each is present with probability $p$, storing one more saves an error with
-# probability $p$, and causes a collision with a probability of the order of $p^2$. For small enough
-# $p$ the bet must pay. Let us see whether gradient descent makes it. The model has local minima, so
-# we train several for each sparsity, all at once, and keep the best.
+# Features 1 and 3 together are read as feature 2. So the pentagon works only if features mostly
+# come one at a time. Suppose that each is present with probability $p$. Leaving a feature out
+# causes an error whenever it is present, with probability $p$. Storing it causes an error only when
+# another is present too, with a probability of the order of $p^2$. For small enough $p$, storing it
+# is better. Let us see whether gradient descent finds this out. The model has local minima, so we
+# train several for each sparsity, all at once, and keep the best.
 
 # %%
 import torch
@@ -149,29 +160,36 @@ plots.slider(
     draw,
     "What the toy model learns. Feature 1 is the most important. With dense features it keeps two, "
     "at right angles. As they grow sparse, it packs in more, up to all five.",
-    start=0.97,
+    start=sparsities[-1],
 )
 kept = [np.sum(np.linalg.norm(learned[s], axis=0) > 0.5) for s in sparsities]
 plots.expect(kept[0] == 2 and 4 in kept and kept[-1] == 5, "two, then four, then five features")
 
 # %% [markdown]
 # With no sparsity the model does what [PCA](../symbols/pca.ipynb) would do: it keeps the two
-# features that matter most, and drops the rest. With some, it puts features in opposite pairs,
-# which the ReLU can tell apart. With much, it finds the pentagon. Holding more features than
-# dimensions in this way is called **superposition**. The word meant a sum of vectors in the chapter
-# on HRRs, and this is the same sum, with directions that were learned.
+# features that matter most, and drops the rest. With moderate sparsity, it puts features in
+# opposite pairs, which the ReLU can tell apart. With high sparsity, it finds the pentagon. Holding
+# more features than dimensions in this way is called **superposition**. The word meant a sum of
+# vectors in the chapter on HRRs, and this is the same sum, with directions that were learned.
 #
-# Look at the axes of the left panel. Each is a hidden unit, or **neuron**, and each responds to
-# several unrelated features: it is **polysemantic**. In the survey's terms, the code is decodable
-# but not human-interpretable. If real networks are like this, reading them one neuron at a time is
-# the wrong way to go about it.
+# What should we look at, to understand such a network? Not the axes of the left panel. Replace $W$
+# by $QW$, for any rotation $Q$, and $W^\top W$ in equation (1) stays the same. So the axes are
+# arbitrary, [as they were in word2vec](../context/word2vec.ipynb#What-can-be-read-back?). Only the
+# features' directions, relative to each other, have a meaning.
+#
+# Axes can have a meaning where a non-linear function acts on each coordinate separately, since a
+# rotation would then change the result. Such a coordinate is called a **neuron**. A transformer's
+# neurons are the GELU units inside its feed-forward networks. We might hope that each stands for
+# one feature. But if a layer holds more features than it has neurons, some neurons must respond to
+# several. Such a neuron is called **polysemantic**. We will look at MiniLM's neurons below.
 #
 # ## A sparse dictionary for MiniLM
 #
 # Suppose that a state $\mathbf{h}$ is a sum of a few directions out of many. Finding the directions
 # from examples of the sums is **dictionary learning**. (This dictionary is a list of vectors, and
-# has no definitions.) One way to do it is the toy model turned inside out: a **sparse
-# autoencoder**, whose middle is *wider* than its input, but mostly zero.
+# has nothing to do with the dictionary of definitions that trained our Tree-LSTM.) One way to do it
+# is the toy model turned inside out: a **sparse autoencoder**, whose middle is *wider* than its
+# input, but mostly zero.
 
 # %% tags=["hide-input"]
 diagram = plots.Diagram()
@@ -233,7 +251,7 @@ def learn_dictionary(states, size, k, epochs):
     states = torch.tensor(states, dtype=torch.float32, device=device)
     model = SparseAutoencoder(states.shape[1], size, k).to(device)
     batches = [rows for _ in range(epochs) for rows in torch.randperm(len(states)).split(256)]
-    optimizer = torch.optim.Adam(model.parameters(), lr=0.005)
+    optimizer = torch.optim.Adam(model.parameters(), lr=0.005, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, total_iters=len(batches))
     for rows in tqdm(batches):
         optimizer.zero_grad()
@@ -269,9 +287,10 @@ plots.expect(np.sum(nearest["sparse autoencoder"] > 0.9) > 70, "most directions 
 plots.expect(nearest["PCA"] < 0.9, "PCA to recover none")
 
 # %% [markdown]
-# The dictionary recovers most of the key. PCA cannot: it has only 32 directions to offer, and they
-# must be orthogonal. Now the real thing. We take the middle layer of [MiniLM](attention.ipynb), for
-# the words of some sentences of the English Web Treebank, and hold others out.
+# The sparse autoencoder recovers most of the planted directions. PCA cannot: it has only 32
+# directions to offer, and they must be orthogonal. Now the real thing. We take the middle layer of
+# [MiniLM](attention.ipynb), and learn a dictionary from its word states, on sentences of the
+# English Web Treebank. We test it on other sentences.
 
 # %% tags=["needs-model"]
 from symvec import evaluate
@@ -281,7 +300,7 @@ minilm = evaluate.Transformer()
 # %% tags=["needs-data", "needs-model"]
 from symvec.io import datasets
 
-layer, size, k, epochs = 3, 1024, 8, 6
+layer, size, k, epochs = 3, 1024, 8, 6  # the layer can be 1 to 6
 
 
 def sample(split, count):
@@ -290,24 +309,30 @@ def sample(split, count):
 
 
 def word_states(trees):
-    return np.concatenate([s[layer] for s in minilm.states([tree.words for tree in trees])])
+    """Return the words' states in layer 0 and in our layer."""
+    states = minilm.states([tree.words for tree in trees])
+    return np.concatenate([layers[[0, layer]] for layers in states], axis=1)
+
+
+def apply_dictionary(autoencoder, states):
+    """Return the rebuilt states, and the code of each."""
+    rebuilt, strengths, chosen = autoencoder(torch.from_numpy(states))
+    return rebuilt.numpy(), torch.zeros(len(states), size).scatter(1, chosen, strengths).numpy()
 
 
 train, test = sample("train", 1500), sample("test", 500)
-seen, held_out = word_states(train), word_states(test)
-centre = seen.mean(axis=0)
-seen, held_out = seen - centre, held_out - centre
+train_states, test_states = word_states(train), word_states(test)
+centre = train_states.mean(axis=1, keepdims=True)
+(seen_0, seen), (held_out_0, held_out) = train_states - centre, test_states - centre
 print(f"{len(seen):,} states to learn from, {len(held_out):,} held out")
 
-autoencoder = learn_dictionary(seen, size, k, epochs)
-rebuilt, strengths, chosen = autoencoder(torch.from_numpy(held_out))
-codes = torch.zeros(len(held_out), size).scatter(1, chosen, strengths).numpy()
+rebuilt, codes = apply_dictionary(learn_dictionary(seen, size, k, epochs), held_out)
 pca = PCA(svd_solver="covariance_eigh").fit(seen)
 components = pca.transform(held_out)
 
 # %% tags=["needs-data", "needs-model", "hide-input", "nbval-ignore-output"]
 total = np.square(held_out).sum()
-explained = 1 - np.square(held_out - rebuilt.numpy()).sum() / total
+explained = 1 - np.square(held_out - rebuilt).sum() / total
 by_pca = np.square(components).sum(axis=0).cumsum() / total
 largest = np.sort(np.square(components), axis=1)[:, -k:].sum() / total
 plots.table(
@@ -318,44 +343,85 @@ plots.table(
         [f"its own {k} directions of the dictionary", 100 * explained],
     ],
     digits=0,
-    caption="How much of the held-out states a few numbers can carry.",
+    caption="How much of the held-out states a few directions can explain.",
 )
 print(f"PCA needs {np.searchsorted(by_pca, explained) + 1} components to match the dictionary.")
 plots.expect(explained > largest + 0.1, "the dictionary to be well ahead of PCA")
 
+
 # %% [markdown]
-# Eight directions of the dictionary carry about two thirds of the variance, for which PCA needs
-# some eighty components. The first row is an unfair rival, since the dictionary also gets to say
-# *which* eight. The second row gives PCA that freedom, and it is still far behind. So the states do
-# lie near sums of a few directions. But a third of the variance is left over, and we cannot say
-# from this that MiniLM computes with these directions.
+# Eight directions of the dictionary explain about two thirds of the variance. PCA needs some eighty
+# components to do as well. The first row is an unfair comparison, since the dictionary may choose a
+# different eight for each state. The second row gives PCA the same freedom, and it is still far
+# behind. So the states do lie near sums of a few directions. But a third of the variance is left
+# over, and we cannot say from this that MiniLM computes with these directions.
 #
-# Are the directions easier to read? For each one, take the ten held-out words that excite it most.
-# We show directions picked at random, so as not to flatter any method.
+# Are these directions easier to interpret than the network's own neurons? We record the 1,536 GELU
+# units of the same layer, with a *hook*: a function that PyTorch calls with a module's output. For
+# a word of several tokens we take their mean, as we do for the states.
+
+
+# %% tags=["needs-data", "needs-model"]
+def neuron_values(sentences):
+    """Return the GELU units of our layer, with a row for each word of these sentences."""
+    tokens = minilm.tokenizer(
+        sentences, is_split_into_words=True, padding=True, return_tensors="pt"
+    )
+    units, outputs = minilm.model.encoder.layer[layer - 1].intermediate, []
+    hook = units.register_forward_hook(lambda module, inputs, output: outputs.append(output))
+    with hook, torch.no_grad():  # the hook is removed at the end of this block
+        minilm.model(**tokens.to(minilm.model.device))
+    rows = []
+    for number, values in enumerate(outputs[0].cpu().numpy()):
+        word_of_token = np.array(tokens.word_ids(number))
+        rows += [values[word_of_token == i].mean(axis=0) for i in range(len(sentences[number]))]
+    return rows
+
+
+sentences = [list(tree.words) for tree in test]
+neurons = np.concatenate([neuron_values(sentences[i : i + 20]) for i in range(0, len(test), 20)])
+
+
+# %% [markdown]
+# For each neuron or direction, we list the ten held-out words on which it is largest. We pick the
+# examples at random, so as not to flatter any method.
+
 
 # %% tags=["needs-data", "needs-model", "hide-input", "nbval-ignore-output"]
+def top_ten(values):
+    return np.array([np.argsort(-column)[:10].copy() for column in values.T])
+
+
 words = np.array([word.lower() for tree in test for word in tree.words])
 tags = np.array([tag for tree in test for tag in tree.tags])
 activations = {
-    "neuron": held_out,
+    "coordinate of the state": held_out,
     "random direction": held_out @ rng.normal(size=(384, 384)),
     "principal component": components,
+    "neuron": neurons,
     "dictionary feature": codes[:, (codes > 0).sum(axis=0) >= 10],
 }
-strongest = {name: np.argsort(-values, axis=0)[:10].T for name, values in activations.items()}
+strongest = {name: top_ten(values) for name, values in activations.items()}
 picker = np.random.default_rng(0)
 rows = [
     [name, " ".join(words[top])]
-    for name, count in [("neuron", 3), ("principal component", 3), ("dictionary feature", 8)]
-    for top in picker.choice(strongest[name], count, replace=False)
+    for name, count in [("coordinate of the state", 2), ("neuron", 5), ("dictionary feature", 8)]
+    for top in picker.permutation(strongest[name])[:count]
 ]
 plots.table(["direction", "its ten strongest words"], rows, caption="Directions picked at random.")
 plots.expect(len(strongest["dictionary feature"]) > 100, "many features to fire ten times or more")
 
-
 # %% [markdown]
-# To put a number on it, we ask of every direction what share of its ten words are the same word,
-# and what share have the same part of speech.
+# To measure this, we ask of every direction what share of its ten words are the same word, and what
+# share have the same part of speech. Call these its *purity*.
+#
+# A direction that detects one word is perfectly pure, and tells us nothing new. So we add a
+# control: a dictionary learned in the same way from layer 0, which knows only each word and its
+# position.
+
+# %% tags=["needs-data", "needs-model"]
+_, codes_0 = apply_dictionary(learn_dictionary(seen_0, size, k, epochs), held_out_0)
+strongest["dictionary feature, layer 0"] = top_ten(codes_0[:, (codes_0 > 0).sum(axis=0) >= 10])
 
 
 # %% tags=["needs-data", "needs-model", "hide-input", "nbval-ignore-output"]
@@ -375,15 +441,21 @@ plots.table(
     caption="How alike a direction's ten strongest words are, on average. Features that fire fewer "
     "than ten times in the held-out sentences are left out.",
 )
-*others, ours = (shares.mean() for shares in same_tag.values())
-plots.expect(ours > max(others) + 0.1, "the dictionary's features to be the purest")
+*others, ours, at_layer_0 = (shares.mean() for shares in same_tag.values())
+plots.expect(ours > max(others) + 0.1, "the dictionary's features to be purer than the neurons")
+plots.expect(abs(ours - at_layer_0) < 0.05, "the dictionary of layer 0 to be about as pure")
 
 # %% [markdown]
-# MiniLM's neurons are no purer than directions drawn at random, and its principal components are no
-# better. The dictionary's features are much purer. Some gather words of a kind, such as times of
-# day. But many simply detect one word, and we knew without an autoencoder that the states hold
-# words. Our dictionary is tiny, and has seen less text than a short novel. Large ones are trained
-# on billions of tokens. Even then, to name a feature by its strongest examples is to guess.
+# The coordinates of the state are no purer than random directions, and the principal components are
+# no better. The neurons are a little purer, but a typical one still mixes words and parts of
+# speech. The dictionary's features are much purer. In the examples above, some gather words of
+# related meaning, and some simply detect one word.
+#
+# Now read the last row. A dictionary for layer 0 is just as pure, and that layer has seen no
+# context. So this measure does not show that we have found anything that MiniLM *computes*: knowing
+# the words is enough to score well. Our dictionary is tiny, and has seen less text than a short
+# novel. Large ones are trained on billions of tokens. Even then, a name given to a feature from its
+# strongest examples is a guess, until an [intervention](interventions.ipynb) tests it.
 #
 # ## The words of a sentence, from its vector
 #
@@ -392,21 +464,21 @@ plots.expect(ours > max(others) + 0.1, "the dictionary's features to be the pure
 # without training: the embedding of each word, alone. We take the first 8,000 whole words of the
 # model's own vocabulary, which lists common words first.
 #
-# The reader is [matching pursuit](../symbols/random_projection.ipynb#reading-the-words-back), in
-# the form that refits at each step. Choose the word nearest to what is still unexplained, fit all
-# the chosen words to the vector by least squares, and repeat.
+# To decode it we use [matching pursuit](../symbols/random_projection.ipynb#Reading-the-words-back),
+# in the form that refits at each step. Choose the word nearest to what is still unexplained, fit
+# all the chosen words to the vector by least squares, and repeat.
 
 # %% tags=["needs-model"]
 tokens = minilm.tokenizer.convert_ids_to_tokens(range(1996, 30_000))  # from "the" on
 lexicon = np.array([token for token in tokens if token.isalpha()][:8000])
 alone = minilm.encode(lexicon.tolist())
-lean = unit(alone.mean(axis=0))  # what all lone words share, and so says nothing
-atoms = unit(alone - np.outer(alone @ lean, lean))
+common = unit(alone.mean(axis=0))  # a direction that all the words share: we remove it
+atoms = unit(alone - np.outer(alone @ common, common))
 
 
 def recover(vectors, count):
     """Return `count` words for each row of `vectors`."""
-    wanted = vectors - np.outer(vectors @ lean, lean)
+    wanted = vectors - np.outer(vectors @ common, common)
     left, picked = wanted, np.empty((len(vectors), 0), int)
     for _ in range(count):
         picked = np.column_stack([picked, (left @ atoms.T).argmax(axis=1)])
@@ -425,7 +497,7 @@ for secret, guess in zip(secrets, recover(minilm.encode(secrets), 6), strict=Tru
 
 # %% [markdown]
 # The order is gone, and some guesses are wrong. But an onlooker would learn who is ill and with
-# what, and which city is to lose its jobs, from 384 numbers and a public model.
+# what, and which city is to lose its jobs, from one vector and a public model.
 #
 # Three examples that we wrote prove little. So take the held-out sentences, guess ten words for
 # each, and count how many of its nouns, names, verbs and adjectives are among them. For a control,
@@ -474,23 +546,25 @@ print(f"against the wrong sentence: {control.value:.1%}")
 plots.expect(low > 0.2 and control.value < 0.02, "many words back, and few by chance")
 
 # %% [markdown]
-# More than a quarter of the words come back exactly, against one in two hundred by chance. That is
+# More than a quarter of the words come back exactly, against about 0.5% by chance. That is
 # a strict count: *firing* for *fire* is a miss, and nearly a quarter of the words are not in our
-# list at all. Noise is a poor defence against this reader. By the time it has hidden half of what
+# list at all. Noise is a poor defence against this attack. By the time it has hidden half of what
 # leaked, about half of the searches give a different answer.
 #
 # This is called **embedding inversion**, and ours is the crudest kind. With a trained decoder that
-# corrects its guess again and again, [Morris et al. (2023)](../reference/bibliography.md#morris2023)
-# recovered 92% of 32-token texts exactly, from a larger encoder. The survey counts decodability as
-# a virtue. For anyone who stores the vectors of private text it is also a warning: guard them as
-# you would the text. That goes for this package's encoders too.
+# corrects its guess again and again,
+# [Morris et al. (2023)](../reference/bibliography.md#morris2023) recovered 92% of 32-token texts
+# exactly, from a larger encoder. The survey counts decodability as a virtue. For anyone who stores
+# the vectors of private text it is also a warning: guard them as you would the text. That goes for
+# this package's encoders too.
 #
 # ## Summary
 #
 # - When features are sparse, a network can hold more of them than it has dimensions, and gradient
-#   descent finds such codes. Single neurons then mean several things.
-# - A sparse autoencoder recovers planted directions that PCA cannot. On MiniLM it finds directions
-#   that are easier to read than neurons, many of them single words, and leaves much unexplained.
+#   descent finds such codes. The features are then directions, and need not line up with the axes.
+# - A sparse autoencoder recovers planted directions that PCA cannot. On MiniLM its directions are
+#   purer than the neurons, but no purer than those that it finds in the word embeddings. It leaves
+#   a third of the variance unexplained.
 # - A sentence embedding gives away many of its words to anyone who has the model.
 #
 # ## Exercises
@@ -557,3 +631,6 @@ plots.expect(np.sum(cosines > 0.9) < 10, "few directions to be recovered")
 #   millions of features, and discuss how to judge them.
 # - [Song and Raghunathan (2020)](../reference/bibliography.md#song2020) measure what embeddings
 #   leak: words, authorship, and whether a text was in the training set.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Does the network use its symbols?](interventions.ipynb)

@@ -13,48 +13,92 @@
 # %% [markdown]
 # # Results and their method
 #
-# Runs that are too long for a chapter are recorded in `data/results/`, one JSON file each, with the
-# command, seed, settings, versions and hardware. `symvec.io.read_record(name)` opens one, and the
-# book's tables are made from them.
+# This page says how the book's figures were measured, and holds the tables that are too detailed
+# for a chapter.
+#
+# Some runs take too long for a notebook. Each of those has a *record*: a JSON file in
+# `data/results/` with its command, seed, settings, versions, hardware and results.
+# `symvec.io.read_record(name)` opens one, and the book's tables are made from them.
 #
 # ```sh
-# make records                               # all of them, resumably
+# make records                               # all of them; it can be stopped and resumed
 # python -m symvec.experiments tree-dep-250  # one
-# make ship RUNS=roles                       # put a run's model in the package
 # ```
 #
-# Checkpoints and finished models go to `runs/`. The whole set takes about six hours of CPU time. The
+# Checkpoints and finished models go to `runs/`. The whole set takes most of a day on one core. The
 # runs with a transformer need the `minilm` extra and a download from Hugging Face.
 #
 # ## Protocols
 #
-# | figure | method |
-# |---|---|
-# | STS 2014 | Spearman's correlation of plain cosines with the scores; the unweighted mean of five sets, without the one made from WordNet |
-# | SICK | the same, on all 4,927 test pairs |
-# | STS3k | the same, on all 2,800 pairs, the 1,065 ordinary ones, and the 1,664 adversarial ones without negation |
-# | PAWS | the area under the ROC curve of plain cosines, on the last 4,000 pairs of PAWS-Wiki's development set |
-# | interval | the middle 95% of 1,000 bootstrap resamples of the pairs |
-# | role probe | the share of 320 sentences that are nearer to a paraphrase than to a swap of roles; model-written from templates, and model-labelled |
-# | SST | macro F1 on the test set's root labels, of one RBF SVM with balanced classes, fitted to frozen vectors of the training set. Binary tree models read SST's own trees. |
-# | error | the mean of 1 − cosine on held-out headwords: 3% of them, whose definitions are not trained on under any synonym |
+# To score an encoder on similarity, we take the cosine of each pair's two vectors, and compare the
+# cosines with people's ratings. Nothing is fitted to the ratings.
 #
-# Choices were made on STS 2012 and 2013, SICK's training and trial sets, the first 4,000 pairs of
-# PAWS, STS3k's pilot set, SST's training and development sets, and the development splits of our
-# probes. `frames` has no trained weights of its own, but its few dozen constants were chosen by
-# those sets' labels. In these cases a test score was seen before a design was final:
+# - *STS 2014:* Spearman's correlation of the cosines with the ratings, averaged over five sets. The
+#   sixth set is left out, because it was made from WordNet, on which our models train.
+# - *SICK:* the same correlation, on all 4,927 test pairs.
+# - *STS3k:* the same correlation, on all 2,800 pairs. We also report its 1,065 *ordinary* pairs, and
+#   its 1,664 *adversarial* pairs without negation, in which shared words are a poor guide to meaning.
+# - *PAWS:* the area under the ROC curve, on the last 4,000 pairs of PAWS-Wiki's development set. It
+#   is the probability that a paraphrase gets a higher cosine than a pair that is none. Chance is 0.5.
 #
-# - `roles` got its second table after its first version had scored 0.360 and 0.528 on SST's test set.
-# - One rule of `roles` was mended after the role probe's test split had shown that *by noon* was
-#   taken for an agent. `frames` has the same rule.
-# - The idea of binding facts was first tried in a prototype that was scored on the four similarity
-#   test sets. The rules and constants of `frames` were then chosen afresh, on development data.
-# - The way that `describe` tells apart words that share tokens was mended after its first F1 on
-#   the test sentences. No vector changed.
-# - The supervised Tree-LSTM on SICK was redesigned, on the development set, after its first test
-#   score. [Its chapter](../tree_lstm/labels.ipynb) says what changed.
+# Three other measures appear below.
+#
+# - *Role probe:* is *the dog chased the cat* nearer to *the cat was chased by the dog* than to *the
+#   cat chased the dog*? The score is the accuracy on 320 such questions. They are model-written from
+#   templates, and model-labelled.
+# - *SST 5 and SST 3:* the macro F1 on the sentiment of SST's test sentences, in five or three
+#   classes. The encoder is frozen, and an SVM with an RBF kernel and balanced class weights is fitted
+#   to its vectors of the training sentences. Binary tree models read SST's own trees.
+# - *Held-out error:* a dictionary model guesses a headword's vector from its definition. The error is
+#   1 minus the cosine of the guess with the true vector, averaged over the 3% of headwords that we
+#   hold out. Their definitions are not trained on, even under a synonym.
+#
+# A range in square brackets is a 95% bootstrap interval, from 1,000 resamples of the pairs.
+#
+# ## When we saw a test score early
+#
+# A test score is trustworthy only if it had no influence on the model. So we made our choices on
+# development data: STS 2012 and 2013, SICK's training and trial sets, the first 4,000 pairs of PAWS,
+# STS3k's pilot set, SST's training and development sets, and the development splits of our probes.
+# `frames` has no trained weights of its own, but its few dozen constants were chosen on those sets.
+#
+# In the following cases we did see a test score before a design was final. Those scores may be too
+# high.
+#
+# - *The design of `frames`.* We tried several weights of a prototype against the test sets of STS
+#   2014, SICK, STS3k and PAWS, and the architecture followed from what worked. Only the constants
+#   were then chosen afresh, on development data. SugarCrepe++, SemAntoNeg and the counterfactual
+#   entailment pairs played no part in that design, so they are the fairer test of it.
+# - *The second word table of `roles`.* We added it after the first version had scored 0.360 and 0.528
+#   on SST's test set.
+# - *One rule of `roles` and `frames`.* The role probe's test split showed that *by noon* was taken for
+#   an agent, and we corrected that.
+# - *`describe`.* After its first F1 on the test sentences, we changed how it tells apart words that
+#   share tokens. No vector changed.
+# - *The [supervised Tree-LSTM](../tree_lstm/labels.ipynb) on SST.* A first design had a test accuracy
+#   of 47.5%. The present one has 48.8%.
+# - *The supervised Tree-LSTM on SICK.* A first design had a test correlation of 0.853. The present one
+#   gained 0.012 on that, which is twice its lead over a BiLSTM.
+# - *The pair scorer.* A prototype was designed with the test sets in view, all but counterfactual
+#   entailment. Its scores on STS3k suggested a floor for one weight. We then scored our own version
+#   three times, and fitted its weights again after each change. With MiniLM as the base, the first
+#   scoring gave 0.663 on STS3k, 0.800 on SICK and 0.836 on counterfactual entailment. Having seen
+#   that, we made a rotation of three words count as an exchange, and got 0.685, 0.797 and 0.839. The
+#   last changes, such as finding opposites in superlatives, came from sentences that we wrote. So
+#   counterfactual entailment was scored three times too, though nothing was chosen by it.
+# - *Skip-thoughts.* We also saw its test scores after two and three epochs, and changed no setting.
+#   The time available set the length of the run.
+# - *[Teaching MiniLM the roles](../sentences/contrast.ipynb#Can-MiniLM-be-taught-roles?).* An earlier
+#   trial of the idea was scored on STS3k, STS 2014 and SugarCrepe++, and suggested mixing in real
+#   pairs. The recorded run has one seed. Its steps and learning rate were set on development data.
 #
 # ## Where structure matters
+#
+# STS3k and PAWS have pairs with the same words and different meanings, so a bag of words does badly
+# on them. The first table scores the encoders that you can load. The second scores the paper's four
+# models, all trained in the same way: a bag of words (`bow`), an LSTM (`rnn`), and a Tree-LSTM over a
+# chain (`tree-seq`) or over the dependency tree (`tree-dep`). The third gives their differences. If
+# an interval there includes zero, these pairs do not show that the two models differ.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -75,7 +119,7 @@ from symvec import io, plots
 
 
 def with_interval(value, low, high):
-    return f"{value:.3f} [{low:.3f}, {high:.3f}]"
+    return f"{value:.3f} [{low:.3f},\u00a0{high:.3f}]"
 
 
 def structure_table(scores, caption):
@@ -88,32 +132,65 @@ def structure_table(scores, caption):
 shipped = io.read_record("frames")["results"]["scores"]
 structure_table(shipped, "The shipped encoders and all-MiniLM-L6-v2, from raw text.")
 trained = io.read_record("paper-structure")["results"]
-structure_table(trained["scores"], "The paper's encoders, trained alike: the mean over seeds.")
-structure_table(trained["contests"], "Their differences, with paired intervals.")
+structure_table(trained["scores"], "The paper's four models: the mean of three seeds.")
+structure_table(trained["contests"], "One model's score minus another's, on the same pairs.")
 
 # %% [markdown]
-# The chapter on [similarity](../tree_lstm/similarity.ipynb#where-structure-matters) asks of these
-# whether trees help. [Beyond the bag of words](../tree_lstm/beyond.ipynb#the-trade-off) has the
-# shipped encoders' STS 2014 and SICK, the published systems, and how well `describe` reads back.
+# The chapter on [similarity](../tree_lstm/similarity.ipynb#Where-structure-matters) discusses whether
+# trees help. [Beyond the bag of words](../sentences/beyond.ipynb#The-trade-off) discusses the shipped
+# encoders, and adds their scores on STS 2014 and SICK.
+#
+# The next table has two sets that played no part in the design of `frames`. Each question of
+# SugarCrepe++ has a caption, a paraphrase and a false caption, in which words were swapped or
+# replaced. The answer is right if the paraphrase is the nearer one. SemAntoNeg asks for the
+# paraphrase among three sentences that differ by negations and antonyms.
+
+# %% tags=["hide-input"]
+parts = {"swap_obj": "swapped object", "swap_att": "swapped attribute"}
+parts |= {"replace_rel": "replaced relation", "replace_att": "replaced attribute"}
+parts |= {"replace_obj": "replaced object"}
+rows = [
+    [name, *(row["sugarcrepe"][part][0] for part in parts), row["semantoneg"][0]]
+    for name, row in shipped.items()
+]
+caption = "Accuracy on the test splits of SugarCrepe++, in five parts, and of SemAntoNeg."
+plots.table(["encoder", *parts.values(), "SemAntoNeg"], rows, caption=caption)
+
+# %% [markdown]
+# Adding `frames` to MiniLM helps where words are swapped, and hurts where they are replaced. It does
+# nothing for SemAntoNeg. [Comparing two sentences](../sentences/comparing.ipynb) starts from this
+# weakness, and scores the counterfactual entailment pairs too.
+#
+# The role probe comes next. We wrote both the probe and the rules that it tests, so it is a check for
+# development, and no evidence about other people's sentences.
 
 # %% tags=["hide-input"]
 plots.table(
-    ["", *shipped],
-    [["role probe", *(row["role-probe"] for row in shipped.values())]],
-    caption="The share right. The probe and the rules have one author, so it is for development.",
+    ["encoder", "accuracy"],
+    [[name, row["role-probe"]] for name, row in shipped.items()],
+    caption="Accuracy on the role probe's test split.",
 )
 
 # %% [markdown]
 # ## The dictionary runs and their controls
 #
-# A name that ends in `-all`, and `roles`, was trained on all of WordNet for two epochs; the shipped
-# `tree-dep` is `tree-dep-all`. The other dictionary models had five epochs on the entries whose
-# headwords are used in some gloss of WordNet, and `skip-thoughts-1200` had only 50 steps. The seed is
-# 0 unless it is named, and the last epoch is the one reported.
+# A run's name says what it is. For example, `tree-dep-250-seed1` is a Tree-LSTM over dependency trees,
+# with 250 hidden units, trained from seed 1 instead of 0. The other endings are:
 #
-# These runs, and that of the next section, read the trees of the compact parser's first round
-# of training (LAS 83.2). The tables above read those of the shipped parser, so `roles` and
-# `tree-dep` score a little differently there.
+# - `bl`: with the paper's backward link;
+# - `-ranking`: with the ranking loss instead of the cosine loss;
+# - `-learned`: with input vectors that are learned from a random start;
+# - `-word2vec`: with our own word2vec vectors instead of the default ones;
+# - `-all`: trained on all of WordNet for two epochs, as `roles` was. The other dictionary models had
+#   five epochs, on the entries whose headwords occur in some WordNet gloss.
+#
+# We report the last epoch. `mean`, `sif`, `minilm` and `skip-thoughts` never see the dictionary, and
+# are controls. The rows `roles` and `tree-dep-all` score the weights that `symvec.load` gives for
+# `"roles"` and `"tree-dep"`. Those weights were trained on the trees of an earlier parser, and are
+# scored on those of the present one. `make ship` would train and replace them.
+#
+# The record `conclusions` compares models that read the trees of an earlier parser, so its command
+# should give figures that are near the recorded ones but not equal.
 
 # %% tags=["hide-input"]
 records = [io.read_record(path.stem) for path in sorted(io.project_file("results").glob("*.json"))]
@@ -125,48 +202,65 @@ for record in encoders:
     similarity = found["sts14"]["mean"]["spearman"], found["sick"]["all"]["spearman"]
     sentiment = (found["sst"][classes]["macro_f1"] for classes in "53")
     rows.append([record["name"], *similarity, *sentiment, last.get("held_out_error")])
-header = ["run", "STS 2014", "SICK", "SST 5", "SST 3", "error"]
-plots.table(header, rows, digits=3, highest=header[1:5])
+header = ["run", "STS 2014", "SICK", "SST 5", "SST 3", "held-out error"]
+caption = "Similarity, sentiment and held-out error of each run. A lower error is better."
+plots.table(header, rows, digits=3, highest=header[1:5], caption=caption)
 
 # %% [markdown]
 # The chapters on [similarity](../tree_lstm/similarity.ipynb) and
-# [sentiment](../tree_lstm/sentiment.ipynb) break these down.
+# [sentiment](../tree_lstm/sentiment.ipynb) discuss these figures.
 #
 # ## The encoder roles
 #
 # `symvec.load()` gives `roles`, and will go on doing so, so that stored vectors stay comparable. It
-# binds roles to no verb: for similarity, prefer `frames`. Its 641 numbers are:
+# knows which words are agents and which are patients, but not of which verb. `frames` knows that too,
+# so prefer it for similarity. The 641 dimensions of `roles` are four parts, concatenated:
 #
-# | part | size | holds |
-# |---|---|---|
-# | bag | 256 | the words, with their lengths evened out, plus a quarter of a correction by a child-sum Tree-LSTM, which was trained on WordNet with the contrastive loss |
-# | roles | 256 | the agents' word vectors minus the patients' |
-# | negation | 1 | whether there is a word such as *not* |
-# | second bag | 128 | the words again, from a second table that knows more of a word's tone; those after a negation count for less |
+# - *A bag of words* (256 dimensions). We sum the word vectors, after making their lengths more alike.
+#   To that we add a *correction*, multiplied by 0.25. It comes from a child-sum Tree-LSTM, which was
+#   trained on WordNet with the contrastive loss, and it is the only trained part.
+# - *The roles* (256). This is the agents' word vectors minus the patients'. For *dogs chase cats* it is
+#   *dogs* minus *cats*, and for *cats chase dogs* it points the opposite way.
+# - *Negation* (1). This says whether there is a word such as *not*.
+# - *A second bag* (128). We sum the words again, with vectors from a second table, which says more
+#   about sentiment. Words that follow a negation get a smaller weight.
 #
-# For the second table, all-mpnet-base-v2 read each of 58,000 words by itself, and we kept the first
-# 128 principal components of its answers. A word that is not on the list gets a linear guess from
-# its first vector. No transformer runs when a sentence is encoded.
+# To make the second table, we had the transformer all-mpnet-base-v2 encode 58,000 words, one at a
+# time, and kept the first 128 principal components. For a word that is not among them, a linear map
+# predicts the second vector from the first. So no transformer runs when you encode a sentence.
+#
+# The table below adds the parts one at a time. Its last two rows are controls, which replace the
+# Tree-LSTM by a linear map, or give it the words in a shuffled order.
 
 # %% tags=["hide-input"]
 parts = io.read_record("roles-parts")["results"]
 keys = ("sts", "sick", "roles", "sst5", "sst3", "held_out_error")
-rows = [[name.replace("denial", "negation"), *map(row.get, keys)] for name, row in parts.items()]
-header = ["development data", "STS 2012-13", "SICK", "role probe", "SST 5", "SST 3", "error"]
-plots.table(header, rows, digits=3, caption="The parts of roles, added one at a time.")
+names = {"evened bag": "bag, lengths more alike", "+ denial": "+ negation"}
+rows = [[names.get(name, name), *map(row.get, keys)] for name, row in parts.items()]
+header = ["model", "STS 2012-13", "SICK", "role probe", "SST 5", "SST 3", "held-out error"]
+plots.table(header, rows, digits=3, caption="The parts of roles, on development data.")
 
 # %% [markdown]
-# The second bag trades about a hundredth of STS for three of sentiment. The correction adds nothing
-# to similarity, and a linear map or a Tree-LSTM on shuffled words does as well. Its use is in
-# guessing headwords.
+# The second bag lowers the STS score by 0.01, and raises the sentiment F1 by 0.03. The correction adds
+# nothing to similarity, and both of its controls do as well as it does. Its only use is in guessing
+# headwords, which comes next.
 #
 # ## The reverse dictionary
 #
-# `lookup` joins the network's guess with what WordNet itself says: how well each definition covers
-# the description's words, how often a headword co-occurs with them in the glosses, and how common it
-# is. Six weights were fitted on 80 descriptions, and the test has 120 others, all model-written, in
-# which only one word counts as right. On held-out headwords the network must answer alone, since
-# the index holds those very definitions.
+# Given *a young dog*, `lookup` should answer *puppy*. It scores each headword by a weighted sum of six
+# features. One is the cosine of the headword's vector with the network's guess. The other five come
+# from WordNet:
+#
+# - the cosine of the description with the headword's definition, each as a sum of word vectors;
+# - how well each word of the description is matched by some word of that definition;
+# - how often the headword occurs in one gloss with the description's words;
+# - how common the headword is;
+# - how many senses it has.
+#
+# We fitted the six weights on 80 everyday descriptions, and test on 120 others. All are
+# model-written, and only one word counts as right. The second table asks instead for the held-out
+# headwords, from their WordNet definitions. There the network must answer alone, since the other
+# features would find the very definition that is the question.
 
 # %% tags=["hide-input"]
 lookup = io.read_record("lookup")
@@ -177,24 +271,120 @@ for key, caption in (("everyday", "Everyday descriptions"), ("held_out", "Held-o
         for name, row in lookup["results"][key].items()
         if "development" not in name
     ]
-    among = f"{caption}, among {lookup['settings']['headwords']:,} words."
-    plots.table(["", *header], rows, caption=among)
+    among = f"{caption}: the rank of the right word among {lookup['settings']['headwords']:,}."
+    plots.table(["method", *header], rows, caption=among)
+
+# %% [markdown]
+# ## The pair scorer
+#
+# [Comparing two sentences](../sentences/comparing.ipynb) explains `PairScorer` and these sets. Its
+# weights were fitted on development data, with MiniLM as the base. SugarCrepe++ is tested on the
+# captions of pictures with odd numbers, and SemAntoNeg on its second half. Both give accuracy, and
+# a tie counts as wrong. Counterfactual entailment gives the area under the ROC curve of entailments
+# against contradictions. *Topic* is the weighted sum of words on which the offline scorer builds.
+#
+# The cross-encoder is slow, so the chapter compares all systems on fixed random samples: 500 pairs
+# each of PAWS, SICK and STS 2014, and up to 150 items of SemAntoNeg and of each part of SugarCrepe++.
+# STS3k and counterfactual entailment are whole there too. Here are the whole sets.
+
+# %% tags=["hide-input"]
+whole = io.read_record("pairs")["results"]["whole"]
+systems = ["minilm", "frames+minilm", "scorer+minilm", "topic", "frames", "scorer"]
+plots.table(
+    ["test set", *systems],
+    [[name, *(whole[system][name] for system in systems)] for name in whole["minilm"]],
+    digits=3,
+    caption="Each base, with frames on it, and with the pair scorer on it.",
+)
+
+# %% [markdown]
+# The scorer is above MiniLM on most sets, but below it on replaced objects and on tweets. It is
+# behind `frames` on STS3k, and far behind without MiniLM.
+#
+# ## The facts against PropBank
+#
+# Are the facts that `frames` encodes true? People have marked the predicates of EWT, the English Web
+# Treebank, with PropBank's roles. We score our `agent` against their ARG0, and our `patient` against
+# their ARG1. Arguments that are clauses are left out. The test set was scored once, after the rules
+# were final.
+#
+# The two schemes differ in two common cases. PropBank marks only the first name of *Ann and Bob*, and
+# it makes the door of *the door opened* an ARG1. The column "verbs" forgives these differences, and
+# "verbs, exact" does not. The baseline takes subjects as agents and objects as patients, and the
+# reverse in a passive.
+
+# %% tags=["hide-input"]
+rows = [
+    [split, name, source, *(score["f1"] for score in scores.values())]
+    for split, systems in io.read_record("propbank")["results"].items()
+    for name, sources in systems.items()
+    for source, scores in sources.items()
+]
+header = ["set", "roles from", "input", "verbs", "verbs, exact", "nouns"]
+plots.table(header, rows, digits=3, caption="F1 of agents and patients.")
+
+# %% [markdown]
+# Next we switch off one rule at a time, on development data. Two columns count the errors against
+# PropBank that the rule mends and causes. The others give what it adds to the scores of `frames`,
+# times 100. The probe is our own, and the rules were developed on it.
+#
+# Some rules differ from PropBank on purpose. PropBank marks the currency sign where we take the
+# number, gives *there is* a patient, and has no partners and no comparisons. The measure also gives
+# no credit for a second conjunct, so `shared_role` can show little but the parser's errors there.
+#
+# Other rules cause more errors than they mend, with no such excuse. The worst is
+# `relational_predicate`, followed by `stray_conjunct`, `open_clause`, `particle` and
+# `ordered_parties`. They stay for constructions such as *Ann is Bob's teacher*, *apples and pears*
+# after a verb, *arrested him for stealing*, *turn on the lamp* and *Ann arrived before Bob*.
+
+# %% tags=["hide-input"]
+rules = io.read_record("rules")["results"]
+sets = {"sts": "STS", "sick": "SICK", "paws": "PAWS", "sugarcrepe": "SugarCrepe++"}
+sets["constructions"] = "probe"
+rows = [
+    [name, row["propbank mended"], row["propbank caused"]]
+    + [100 * (rules["all rules"][key] - row[key]) for key in sets]
+    for name, row in rules["without"].items()
+]
+header = ["rule", "mends", "causes", *sets.values()]
+plots.table(header, rows, digits=1, caption="What each rule adds, on development data.")
 
 # %% [markdown]
 # ## The parser
 #
-# Each raw sentence of EWT is tokenised, tagged and parsed, and the result is scored as in the CoNLL
-# 2018 shared task. `make parser` trains it again: first on EWT, and then also on recased, renamed and
-# headline-like copies of it, and on sentences from our own templates.
+# We give the parser each sentence of EWT as raw text, and score its output
+# as the CoNLL 2018 shared task does. The first two columns say whether it found the right words and
+# their parts of speech. UAS says whether each word has the right head, and LAS whether its relation
+# is right too.
+#
+# `make parser` trains it again. It learns first from EWT alone. Then we add sentences from our own
+# templates, and copies of EWT with other capitals, with other names, and in the style of headlines.
 
 # %% tags=["hide-input"]
 parser = io.read_record("parser")
 splits = {name: row for name, row in parser["results"].items() if isinstance(row, dict)}
 rows = [[name, *(100 * score for score in row.values())] for name, row in splits.items()]
-plots.table(["F1", "words", "tags", "heads (UAS)", "heads and relations (LAS)"], rows, digits=1)
-print(f"{parser['settings']['megabytes']:.1f} MB")
-roots = "a verb is the root of {verb_roots:.1%} of {noun_definitions:,} noun definitions"
+header = ["split", "words", "tags", "heads (UAS)", "heads and relations (LAS)"]
+plots.table(header, rows, digits=1, caption="The parser's F1 on EWT, in per cent.")
+print(f"Its weights take {parser['settings']['megabytes']:.1f} MB.")
+roots = "It makes a verb the root of {verb_roots:.1%} of {noun_definitions:,} noun definitions."
 print(roots.format(**parser["results"]))
+
+# %% [markdown]
+# The network alone takes the participle of *money paid as a penalty* for a main verb. The parser
+# corrects that where a text starts in lower case. It is not told that the text is a definition.
+#
+# The parser and `read_running_text` share one sentence splitter. We compare it with two libraries on
+# the sentence boundaries inside EWT's paragraphs. Ours was adjusted on the development set, and the
+# libraries were used as they come.
+
+# %% tags=["hide-input"]
+splitter = io.read_record("splitter")["results"]
+rows = [
+    [name, *row.values(), splitter["dev"][name]["f1"]] for name, row in splitter["test"].items()
+]
+header = ["splitter", "precision", "recall", "F1", "F1 on dev"]
+plots.table(header, rows, digits=3, caption="Sentence boundaries found in EWT's test set.")
 
 # %% [markdown]
 # ## Commands and hardware
@@ -203,4 +393,8 @@ print(roots.format(**parser["results"]))
 machines = {"{processor}, {cores} cores, on the {device}".format(**r["hardware"]) for r in records}
 versions = {f"{k} {r['versions'][k]}" for r in records for k in ("python", "torch", "stanza")}
 print(*sorted(machines), ", ".join(sorted(versions)), sep="\n")
-plots.table(["record", "command"], [[r["name"], r["command"]] for r in records])
+commands = [[record["name"], record["command"]] for record in records]
+plots.table(["record", "command"], commands, caption="The command that makes each record.")
+
+# %% [markdown] tags=["next"]
+# **Next:** [Speed](speed.ipynb)

@@ -13,10 +13,14 @@
 # %% [markdown]
 # # Speed
 #
-# `make bench` repeats every figure on this page. The scripts are in `tests/benchmarks/`, and each
-# stops unless its contenders agree. Timings on a shared machine wander, so contenders take turns
-# within one run, and we give the median round with the lowest and highest. A ratio travels better
-# than a rate, but it too depends on the processor, so each table names its own.
+# `make bench` repeats every figure on this page, with the scripts in `tests/benchmarks/`. A script
+# first checks that the programs it compares give the same answers. The Tree-LSTMs and the distributed
+# trees must agree up to rounding error. Our parser multiplies 8-bit integers, which changes about
+# one tree in 16, so it must give Stanza's tree for more than 90% of the sentences.
+#
+# Timings on a shared machine vary. So the programs take turns within one run, and we give the
+# median round, with the lowest and the highest in brackets. A ratio of two speeds depends less on the
+# processor than a speed does, but it still depends on it, so each table names its processor.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -50,60 +54,46 @@ def machine(record):
 # %% [markdown]
 # ## The Tree-LSTM
 #
-# A step is forward and backward, on SST's training trees with inputs of 300 numbers. Columns are
-# hidden size / batch size. One thread is timed in CPU seconds, several by the clock. There is one
-# record for each processor on which `make bench` has been run.
+# One step is a forward and a backward pass over a batch of SST's training trees, with inputs of 300
+# dimensions. A column such as 150/30 means a hidden size of 150 and a batch of 30 trees. One thread
+# is timed in CPU seconds, and several threads by the clock.
 #
-# The peer is PyPI's `pytorch-tree-lstm`, with the same child-sum cell, inputs and weights. Here is
-# how many times as fast our engine is. The record of the Xeon at 2.60 GHz is of an older engine,
-# without [`neural.TreeLSTM`](../reference/api.md#symvec.neural.TreeLSTM), and has fewer contenders.
+# The *peer* that we compare with is PyPI's `pytorch-tree-lstm`, given the same child-sum cell,
+# inputs and weights. The table shows how many times as fast our engine is.
 
 # %% tags=["hide-input"]
 names = sorted(path.stem for path in io.project_file("results").glob("speed-tree-lstm*.json"))
 records = {machine(record): record["results"] for record in map(io.read_record, names)}
 single = {name: results["threads"]["1"] for name, results in records.items()}
 settings = ["150/30", "150/256", "256/30", "256/256"]
-
-
-def over_peer(row):
-    paired = row.get("ratios", {}).get("symvec/peer")
-    return paired["median"] if paired else row["symvec"]["median"] / row["peer"]["median"]
-
-
 rows = [
-    [name, threads, *(over_peer(table[setting]) for setting in settings)]
+    [name, threads, *(table[setting]["ratios"]["symvec/peer"]["median"] for setting in settings)]
     for name, results in records.items()
     for threads, table in results["threads"].items()
 ]
-plots.table(["processor", "threads", *settings], rows, caption="Our rate over the peer's.")
+plots.table(["processor", "threads", *settings], rows, caption="Our speed over the peer's.")
 ratios = [value for results in records.values() for value in results["peer_ratio"].values()]
 print(f"On one thread, over all processors: {min(ratios):.1f} to {max(ratios):.1f} times the peer.")
 
 # %% [markdown]
 # ### Where the speed comes from
 #
-# The engine runs [level by level](../tree_lstm/cell.ipynb#level-by-level), as the peer does. But
+# The engine runs [level by level](../tree_lstm/cell.ipynb#Level-by-level), as the peer does. But
 # autograd would copy the whole batch's state at every level, so the engine is one operation with
-# [its own backward pass](../tree_lstm/cell.ipynb#the-backward-pass). Each level writes its run of
+# [its own backward pass](../tree_lstm/cell.ipynb#The-backward-pass). Each level writes its run of
 # rows in buffers that are made once, and each weight's gradient is one product at the end.
 #
-# Most of the remaining time goes to matrix products. On an AMD processor with full-width AVX-512,
-# torch's usual products leave the widest instructions unused, so on one thread the engine calls
-# torch's oneDNN kernels. The operator for that is not public: where torch lacks it, the engine uses
-# `torch.mm`. The row *torch products* shows what is left without it. The recorded EPYC is a Zen 4,
-# which runs those instructions in halves and takes `torch.mm` anyway, so there the two rows differ
-# only by noise.
+# Most of the remaining time goes to matrix products. The next tables compare these programs:
 #
-# | contender | what it is |
+# | program | what it is |
 # |---|---|
 # | symvec | `ChildSumTreeLSTM`, with an input at every node |
 # | layer | `TreeLSTM`, which also sorts the rows and returns the cell states |
-# | torch products | symvec with `torch.mm` alone |
 # | bfloat16 | symvec under autocast, where the processor has that type |
 # | peer | `pytorch-tree-lstm` |
 # | recursive | the same cell, one node at a time |
-# | floor | only the products that this cell needs, at the machine's best rate for large matrices |
-# | lstm | `torch.nn.LSTM` on the packed words: half as many inputs as there are nodes |
+# | floor | no program, but a limit: only this cell's matrix products, at the speed that large matrices reach |
+# | lstm | `torch.nn.LSTM` over the words, which are half as many as the nodes |
 # | binary symvec | `BinaryTreeLSTM`, the paper's cell |
 # | binary layer | `TreeLSTM(arity=2)`, with zeros as the phrases' inputs |
 # | dynet | the binary cell in DyNet, with its automatic batching; from PyPI's `dynet38` |
@@ -113,39 +103,40 @@ print(f"On one thread, over all processors: {min(ratios):.1f} to {max(ratios):.1
 # batch. A layer lays its forest out at the first call, and that is in its time too.
 
 # %% tags=["hide-input"]
+PROGRAMS = ["symvec", "layer", "bfloat16", "peer", "recursive", "floor", "lstm"]
+PROGRAMS += ["binary_symvec", "binary_layer", "dynet", "binary_autograd"]
 for name, table in single.items():
     first = table[settings[0]]
     rows = [
         [pair.replace("_", " ").replace("/", " / ")]
         + [spread(table[setting]["ratios"][pair], 2) for setting in settings]
-        for pair in first.get("ratios", {})
+        for pair in first["ratios"]
+        if pair.partition("/")[0] in PROGRAMS
     ]
-    if rows:
-        plots.table(["", *settings], rows, caption=f"Ratios of rates on one thread. {name}.")
+    plots.table(["", *settings], rows, caption=f"Ratios of speeds on one thread. {name}.")
     rows = [
-        [contender.replace("_", " "), *(spread(table[setting][contender]) for setting in settings)]
-        for contender in first
-        if contender != "ratios"
+        [program.replace("_", " "), *(spread(table[setting][program]) for setting in settings)]
+        for program in PROGRAMS
+        if program in first
     ]
     plots.table(["", *settings], rows, caption=f"Trees a second on one thread. {name}.")
 
 # %% [markdown]
-# Preparing a batch is not in those rates. It takes this many microseconds a tree:
+# Preparing a batch is not counted in those speeds. It takes this many microseconds a tree:
 
 # %% tags=["hide-input"]
 rows = [
-    [name, contender, *(table[setting][contender]["prepare_us"] for setting in settings)]
+    [name, program, *(table[setting][program]["prepare_us"] for setting in settings)]
     for name, table in single.items()
-    for contender in ("symvec", "layer", "peer")
-    if contender in table[settings[0]]
+    for program in ("symvec", "layer", "peer")
 ]
-plots.table(["processor", "contender", *settings], rows, digits=0)
+plots.table(["processor", "program", *settings], rows, digits=0)
 
 # %% [markdown]
 # ### Autocast
 #
-# Under `torch.autocast` the factors of the large products are rounded, and the states and gates
-# stay in float32. To see what the rounding costs, the benchmark trains one small `tree-seq` twice,
+# Under `torch.autocast` the large matrix products are computed in 16 bits (bfloat16), while the
+# states and gates stay in float32. To see what the rounding costs, the benchmark trains one small `tree-seq` twice,
 # with hidden size and batch size 256, on a fortieth of WordNet.
 
 # %% tags=["hide-input"]
@@ -159,27 +150,27 @@ plots.table(["processor", "float32", "bfloat16"], rows, digits=4, caption="The h
 # %% [markdown]
 # ### Deep trees and large batches
 #
-# At hidden size 150, on one thread. A chain of 5,000 words should cost five times one of 1,000.
-# Memory is what the forward pass keeps for the backward pass.
+# Time and memory should grow in proportion to a tree, so a chain of 5,000 words should cost five
+# times as much as one of 1,000. Memory here is what the forward pass keeps for the backward pass.
+# The hidden size is 150, on one thread.
 #
-# Along a chain the gradient dies away through subnormal numbers, which some processors take slowly.
-# That cost is the same for both chains and would flatter their ratio, so they are timed under
-# `torch.set_flush_denormal(True)`. The column *subnormals* is the shorter chain's time without that
-# setting, over its time with it. The engine never changes the setting: if the column is well
-# above 1 for your processor, set it yourself.
+# Along a chain the gradient vanishes. On its way to zero it passes through subnormal numbers, the
+# very smallest floats, on which some processors are slow. That cost is the same for both chains and
+# would make their ratio look better than it is. So we time them under
+# `torch.set_flush_denormal(True)`, which rounds such numbers to zero. The last column is the shorter
+# chain's time without that setting, over its time with it. The engine never changes the setting: if
+# the column is well above 1 for your processor, set it yourself.
 
 # %% tags=["hide-input"]
 rows = []
 for name, results in records.items():
-    batches = results["scaling"]["batches"]
-    for contender, chains in results["scaling"]["chains"].items():
-        short, long = chains["1000"], chains["5000"]
-        growth = [long[key] / short[key] for key in ("seconds", "saved_mb")]
-        slower = short["with_subnormals"] / short["seconds"] if "with_subnormals" in short else None
-        rate = batches["2560"][contender]["median"] / batches["256"][contender]["median"]
-        rows.append([name, contender, *growth, slower, rate])
-header = ["time, 5,000 / 1,000", "memory, the same", "subnormals", "rate, batch of 2,560 / 256"]
-plots.table(["processor", "contender", *header], rows)
+    short, long = (results["scaling"]["chains"]["symvec"][words] for words in ("1000", "5000"))
+    small, large = (results["scaling"]["batches"][size]["symvec"] for size in ("256", "2560"))
+    growth = [long[key] / short[key] for key in ("seconds", "saved_mb")]
+    slower = short["with_subnormals"] / short["seconds"]
+    rows.append([name, *growth, large["median"] / small["median"], slower])
+header = ["time, 5,000 / 1,000", "memory, 5,000 / 1,000", "speed, batch of 2,560 / 256"]
+plots.table(["processor", *header, "subnormals"], rows)
 
 # %% [markdown]
 # ## Encoding text
@@ -192,14 +183,14 @@ plots.table(["processor", "contender", *header], rows)
 # %% tags=["hide-input"]
 encoding = io.read_record("speed-encode")
 found = encoding["results"]
-alone = {name: spread(rate) for name, rate in found.get("one_at_a_time", {}).items()}
+alone = {name: spread(rate) for name, rate in found["one_at_a_time"].items()}
 rows = [[name, spread(rate), alone.get(name)] for name, rate in found["sentences_a_second"].items()]
 caption = f"Sentences a second, of {found['words_a_sentence']:.0f} words. {machine(encoding)}."
 plots.table(["", "in batches", "one at a time"], rows, caption=caption)
-if over := found.get("peer_ratio"):
-    rows = [[name, value, over["one_at_a_time"][name]] for name, value in over["batches"].items()]
-    caption = "The rate from text, over int8 MiniLM's in the same round."
-    plots.table(["", "in batches", "one at a time"], rows, caption=caption)
+over = found["peer_ratio"]
+rows = [[name, value, over["one_at_a_time"][name]] for name, value in over["batches"].items()]
+caption = "The speed from text, over int8 MiniLM's in the same round."
+plots.table(["", "in batches", "one at a time"], rows, caption=caption)
 print(f"The parser and Stanza's pipeline give the same tree for {found['same_trees']:.1%}.")
 for lines, megabytes in found["peak_mb"].items():
     print(f"symvec encode, {int(lines):,} lines: {megabytes:,.0f} MB at the peak")
@@ -211,12 +202,32 @@ print("outside forward, backward and the optimiser.")
 # %% [markdown]
 # The gap between *from text* and *from trees* is the parser's share. It runs its networks in NumPy,
 # and searches for the best tree only when the best head of each word does not already make one.
+# It takes its 8-bit products from a private function of torch, where that exists and proves faster
+# than NumPy's float32. The trees are the same either way.
 #
+# ## Searching with the pair scorer
+#
+# One search of 2,000 sentences with [`PairScorer`](../sentences/comparing.ipynb) parses the query,
+# encodes it with MiniLM, finds the 50 nearest sentences and compares their facts with the query's.
+# The peer is the cross-encoder nli-deberta-v3-xsmall, which only rescores the same 50 pairs. It is
+# the more accurate of the two.
+
+# %% tags=["hide-input"]
+searching = io.read_record("speed-search")
+times = searching["results"]["milliseconds"]
+plots.table(
+    ["search", "cross-encoder", "ratio"],
+    [[times["search"], times["cross-encoder"], searching["results"]["ratio"]]],
+    digits=0,
+    caption=f"Median milliseconds of CPU time for a query, on one thread. {machine(searching)}.",
+)
+
+# %% [markdown]
 # ## Distributed trees
 #
-# Trees a CPU second at 8,192 dimensions, from a cold start. The package batches its Fourier
-# transforms, and computes a repeated subtree once. Its rival is a careful one, in single precision
-# with real transforms. About half of our time is spent inside SciPy's transforms.
+# Trees a CPU second at 8,192 dimensions, with nothing cached. The package batches its Fourier
+# transforms, and computes a repeated subtree once. We compare it with a careful implementation
+# that takes one node at a time, also in float32 with real transforms. About half of our time is spent inside SciPy's transforms.
 
 # %% tags=["hide-input"]
 record = io.read_record("speed-distributed-trees")
@@ -239,8 +250,8 @@ plots.table(
 # - *Torch's meta device* runs the tests of `tests/gpu` in `make test`, with the values computed on
 #   the CPU behind it. It refuses, as a GPU does, to mix devices or to be read by NumPy. That tests
 #   our code, and none of a GPU's kernels.
-# - *CUDA* has run nothing. Training in several processes has been tried on the CPU only.
-# - *MPS* has run nothing. Before macOS 15 some of its kernels silently fail to write into a strided
+# - *CUDA* is untested. Training in several processes has been tried on the CPU only.
+# - *MPS* is untested. Before macOS 15 some of its kernels silently fail to write into a strided
 #   view, so on MPS the engine writes into views only by copying. That path is tested on the CPU,
 #   against an imitation of the fault.
 #
@@ -248,3 +259,15 @@ plots.table(
 # no download. They compare the outputs and gradients of every layer and trainable encoder with the
 # CPU's. They train, stop and resume, and print the layer's speed beside `torch.nn.LSTM`'s, which on
 # CUDA is cuDNN's. On CUDA `index_add` adds in no fixed order, so two runs with one seed can differ.
+#
+# ### Several GPUs
+#
+# The loss of a minibatch is a mean over its examples, so its gradient is the mean of their
+# gradients. Several GPUs can therefore each take a share of the minibatch, average their gradients,
+# and make the same step that one GPU would have made. This is **data parallelism**. It pays only
+# with large minibatches: 30 short trees leave even one GPU mostly idle, so use hundreds. The
+# [command line's page](cli.md#Several-GPUs-or-machines) shows how to start such a run with
+# `torchrun`, and how to resume it.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Glossary](glossary.md)

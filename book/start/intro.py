@@ -17,6 +17,12 @@
 # The machines that handle language best are made of vectors. This book is about the passage from
 # one to the other, and about the way back. When a sentence has become a few hundred numbers, are
 # its words still in there? Their order? Who did what to whom?
+#
+# **After this book you can**
+#
+# - turn words, sentences and trees into vectors, by counting, by binding and by learning;
+# - measure what a vector keeps and what it loses, against fair controls;
+# - test whether a network holds symbols, and whether it uses them.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -65,14 +71,18 @@ plots.show(
 # | change the code as you read | [Run this book](run.md), on a laptop, Binder or Colab |
 # | see the methods side by side | [the scorecard](../composition/scorecard.ipynb) |
 # | encode sentences, or train on a dictionary | [Your own data](../tree_lstm/own_data.ipynb) |
+# | find out whether two sentences conflict | [Comparing two sentences](../sentences/comparing.ipynb) |
+# | teach a course | [For teachers](teaching.md) |
 # | look a term up | the [glossary](../reference/glossary.md) |
 #
-# You need Python, some NumPy, and the idea of a matrix times a vector. The derivations use the
-# chain rule and a little probability.
+# The first two parts need Python, NumPy, linear algebra as far as eigenvectors, the chain rule and
+# basic probability. Later chapters also assume PyTorch, which the book does not teach, and a few
+# use Fourier coefficients and pseudo-inverses. No linguistics is assumed. The page
+# [for teachers](teaching.md#Which-chapter-needs-which) lists what each chapter needs.
 #
 # ## There and back
 #
-# Here is where we will end up. The encoder [`frames`](../tree_lstm/beyond.ipynb) comes with the
+# Here is where we will end up. The encoder [`frames`](../sentences/beyond.ipynb) comes with the
 # book's package, and needs no GPU. We compare one sentence with two others, and ask the same of
 # the plainest encoder there is, the mean of the words' vectors.
 
@@ -88,13 +98,16 @@ by_mean = mean.similarity(sentence, others)
 by_frames = frames.similarity(sentence, others)
 
 # %% tags=["hide-input"]
+import numpy as np
+
+others, by_mean, by_frames = np.atleast_1d(others, by_mean, by_frames)
 plots.table(
     ["sentence", "mean", "frames"],
     zip(others, by_mean, by_frames, strict=True),
     caption=f"Each encoder's cosine with “{sentence}”",
 )
-plots.expect(by_mean[1] > by_mean[0], "the mean to prefer the sentence with the same words")
-plots.expect(by_frames[0] > by_frames[1] + 0.2, "frames to prefer the one with the same meaning")
+plots.expect(by_mean[-1] > by_mean[0], "the mean to prefer the sentence with the same words")
+plots.expect(by_frames[0] > by_frames[-1] + 0.2, "frames to prefer the one with the same meaning")
 
 # %% [markdown]
 # The first has other words, in another order, and says the same. The second has the very same
@@ -102,11 +115,11 @@ plots.expect(by_frames[0] > by_frames[1] + 0.2, "frames to prefer the one with t
 # it parses the sentence and binds each word to the part that it plays, by a trick that is older
 # than deep learning.
 #
-# What was bound can be unbound. `describe` is given nothing but the numbers:
+# What was bound can be unbound. `describe` is given nothing but the vector:
 
 # %%
 vector = frames.encode("The cat was chased by a black dog.")
-print(f"{vector.size} numbers")
+print(f"{vector.size} dimensions")
 for fact in frames.describe(vector):
     print(fact)
 
@@ -122,8 +135,20 @@ plots.show(
 )
 
 # %% [markdown]
-# These sentences are easy. [A later chapter](../tree_lstm/beyond.ipynb) measures the encoder on harder
-# ones, and shows where it fails.
+# One cosine cannot tell facts that merely differ from facts that conflict. For that,
+# [`PairScorer`](../sentences/comparing.ipynb) aligns the two sentences' words, and lowers their
+# cosine only where it finds a conflict:
+
+# %%
+scorer = symvec.PairScorer()
+question = "How do I enable the alarm?"
+for other in ["How can the alarm be enabled?", "How do I disable the alarm?"]:
+    conflicts = scorer.compare(question, other).conflicts
+    print(other, "->", ", ".join(map(str, conflicts)) or "no conflict")
+
+# %% [markdown]
+# These sentences are easy. [A later part](../sentences/beyond.ipynb) measures both methods on harder
+# ones, and shows where they fail.
 #
 # ## The route
 #
@@ -133,16 +158,21 @@ plots.show(
 # | [Meaning from context](../context/counting.ipynb) | How do words that mean alike come to lie near each other? |
 # | [Composition](../composition/additive.ipynb) | How do words' vectors combine into a sentence's, and what survives? |
 # | [Tree-LSTMs from a dictionary](../tree_lstm/definitions.ipynb) | Can a network learn to compose by reading definitions? |
-# | [Symbols inside networks](../inside/attention.ipynb) | Does a transformer, which is given no trees, hold any? |
+# | [Sentences since the papers](../sentences/beyond.ipynb) | How are today's encoders trained, and how can we tell who did what to whom? |
+# | [Symbols inside networks](../inside/attention.ipynb) | Does a transformer, which is given no trees, hold any? Does it use them? |
 #
 # The first three parts follow a survey, the preprint of
 # [Ferrone and Zanzotto (2017)](../reference/bibliography.md#ferrone2017), which later became an
 # article ([2020](../reference/bibliography.md#ferrone2020)). The survey argues; we implement its
 # main methods, redo its small examples, and then measure its claims on real text. The fourth part
 # repeats a study by [Cerezo-Costas et al. (2017)](../reference/bibliography.md#cerezo2017), table
-# by table, and goes on where it stops. The fifth takes up the question with which the survey ends.
+# by table. The fifth goes on where that study stops, and the sixth takes up the question with which
+# the survey ends.
 #
 # Each chapter is a notebook that runs by itself, so change things and see what happens. Every
 # figure is computed on the page, read from a [recorded run](../reference/results.ipynb), or quoted
 # with its source. A chapter ends with exercises, whose solutions are folded away under them, and
 # with one that is left open for homework.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Run this book](run.md)

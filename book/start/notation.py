@@ -17,6 +17,11 @@
 # learning, and each field brought its own letters. We use one set throughout. This page lists it,
 # and then spends a few minutes on the one formula that every chapter needs: the cosine.
 #
+# **After this chapter you can**
+#
+# - read the book's formulas and drawings, and turn them into NumPy;
+# - compute a cosine, and judge whether it is larger than chance.
+#
 # ## Symbols and structures
 #
 # | we write | for | in code |
@@ -116,14 +121,14 @@ plots.show(
 #
 # $$
 # \cos(\mathbf{a}, \mathbf{b})
-#   = \frac{\mathbf{a} \cdot \mathbf{b}}{\lVert \mathbf{a} \rVert \, \lVert \mathbf{b} \rVert}.
+#   = \frac{\mathbf{a} \cdot \mathbf{b}}{\lVert \mathbf{a} \rVert \, \lVert \mathbf{b} \rVert}. \tag{1}
 # $$
 #
 # It is 1 for vectors that point the same way, and $-1$ for opposites. It is 0 for vectors at right
 # angles, which are called **orthogonal**.
 # For $\mathbf{a} = (1, 2, 2)$ and $\mathbf{b} = (0, 3, 4)$ the dot product is 14 and
-# the lengths are 3 and 5, so we expect $14/15$. As everywhere in the book, we first write the
-# formula out, and then check that the package agrees.
+# the lengths are 3 and 5, so we expect $14/15$. As everywhere in the book, we first write
+# equation (1) out, and then check that the package agrees.
 
 # %%
 import numpy as np
@@ -161,9 +166,8 @@ def draw(dim):
     return figure
 
 
-plots.slider(
-    "dimension", dims, draw, "The cosines crowd around 0 as the dimension grows.", start=16
-)
+caption = "The cosines crowd around 0 as the dimension grows."
+plots.slider("dimension", dims, draw, caption, start=dims[len(dims) // 3])
 
 # %% [markdown]
 # In the plane anything can happen. In a thousand dimensions almost every pair stands close to a
@@ -264,3 +268,6 @@ plots.expect(np.isclose(np.sum((a - b) ** 2), 2 - 2 * cosine(a, b)), "the two si
 # the near-orthogonality of random vectors.
 # [Turney and Pantel (2010)](../reference/bibliography.md#turney2010) survey how vectors and their
 # cosines came to stand for meaning.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Local and distributed codes](../symbols/codes.ipynb)

@@ -18,6 +18,12 @@
 # step by step. Then everything hangs on what we ask for. In this chapter we ask for two different
 # things: first that the code should give back its input, and then that it should help with a task.
 #
+# **After this chapter you can**
+#
+# - train a small network by backpropagation, in NumPy;
+# - explain why a linear autoencoder finds the subspace of PCA;
+# - fine-tune an embedding layer, and recognise overfitting.
+#
 # ## Learning to copy
 #
 # An **autoencoder** is an encoder and a decoder, each one layer of a network, trained together to
@@ -70,7 +76,7 @@ diagram.arrow(given.bottom, loss.left, route="|-", dashed=True)
 diagram.arrow(copy.bottom, loss.right, route="|-", dashed=True)
 plots.show(
     diagram,
-    "An autoencoder squeezes six numbers through two, and tries to rebuild them. "
+    "An autoencoder squeezes six dimensions through two, and tries to rebuild them. "
     "Each blue line is one weight. The input is also the right answer, so no labels are needed.",
 )
 
@@ -85,7 +91,7 @@ plots.show(
 # \mathbf{y} &= \eta(\mathbf{x}) = s(W\mathbf{x} + \mathbf{b}) \\
 # \hat{\mathbf{x}} &= \delta(\mathbf{y}) = s'(W'\mathbf{y} + \mathbf{b}') \\
 # \mathcal{L} &= \lVert \mathbf{x} - \hat{\mathbf{x}} \rVert^2 .
-# \end{aligned}
+# \end{aligned} \tag{1}
 # $$
 #
 # $\mathcal{L}$ is the **loss**, the number that we want to be small. Here it is the reconstruction
@@ -118,14 +124,15 @@ plots.show(
 # \mathbf{g} &= (W'^\top \mathbf{g}') \odot (1 - \mathbf{y} \odot \mathbf{y}) \\
 # \frac{\partial \mathcal{L}}{\partial W'} &= \mathbf{g}' \mathbf{y}^\top, \qquad
 # \frac{\partial \mathcal{L}}{\partial W} = \mathbf{g} \, \mathbf{x}^\top .
-# \end{aligned}
+# \end{aligned} \tag{2}
 # $$
 #
 # The gradients of the two biases are $\mathbf{g}'$ and $\mathbf{g}$ themselves. The error travels
 # back along the same weights that carried the signal forward, and each weight is blamed in
 # proportion to its input. This is **backpropagation**
 # ([Rumelhart et al., 1986](../reference/bibliography.md#rumelhart1986)), and every network in this
-# book is trained by it. Can it get the six words of the toy corpus through just two numbers?
+# book is trained by it. In the code, `forward` is equation (1) and the loop is equation (2). Can it
+# get the six words of the toy corpus through just two dimensions?
 
 
 # %%
@@ -198,7 +205,7 @@ plots.expect(words.OneHot(symbols).decode(rebuilt) == symbols, "every word to co
 #
 # ## Without the squashing, it is PCA
 #
-# If $s$ and $s'$ do nothing, the network is a linear code trained on squared error, and we know the
+# If $s$ and $s'$ in equation (1) do nothing, the network is a linear code trained on squared error, and we know the
 # best such code already. [Baldi and Hornik (1989)](../reference/bibliography.md#baldi1989) showed
 # that this loss has no **local minimum** to get stuck in, other than the best, so descent should
 # find the subspace of PCA without ever hearing of an eigenvector. We try it on 10,000 of WordNet's
@@ -212,9 +219,8 @@ seen, unseen = sample[:-1000], sample[-1000:]
 bag = words.BagOfWords(Vocabulary.from_corpus(seen, max_size=300), unknown="skip")
 train, test = bag.encode(seen), bag.encode(unseen).toarray()
 
-dim = 5
-pca = words.PCA(dim).fit(train)
-linear = words.Autoencoder(dim, activation="identity")
+pca = words.PCA(5).fit(train)
+linear = words.Autoencoder(pca.dim, activation="identity")
 linear.fit(train, epochs=15, batch_size=200, rate=0.02)
 
 angle = np.degrees(subspace_angles(linear.decoder, pca.components.T)).max()
@@ -223,7 +229,7 @@ plots.expect(angle < 5, "the two subspaces to lie within 5 degrees")
 
 # %% tags=["hide-input"]
 best = ((pca.decode(pca.encode(train)) - train.toarray()) ** 2).sum(axis=1).mean()
-epochs, units = range(1, len(linear.losses) + 1), range(1, dim + 1)
+epochs, units = range(1, len(linear.losses) + 1), range(1, pca.dim + 1)
 
 figure, (left, right) = plots.subplots(1, 2, size=(6.8, 3.1))
 losses = {"autoencoder": linear.losses}
@@ -267,12 +273,12 @@ plots.expect(linear.losses[-1] < 1.02 * best, "the loss to end within 2% of PCA'
 # units, and test each on held-out glosses in three conditions.
 
 # %%
-dim = 32
+width = 32
 models = {
-    "plain": words.Autoencoder(dim),
-    "tied": words.Autoencoder(dim, tied=True),
-    "masking": words.Autoencoder(dim, noise="masking", level=0.3),
-    "Gaussian": words.Autoencoder(dim, noise="gaussian", level=0.3),
+    "plain": words.Autoencoder(width),
+    "tied": words.Autoencoder(width, tied=True),
+    "masking": words.Autoencoder(width, noise="masking", level=0.3),
+    "Gaussian": words.Autoencoder(width, noise="gaussian", level=0.3),
 }
 for autoencoder in tqdm(models.values(), unit="model"):
     autoencoder.fit(train, epochs=10, batch_size=100)
@@ -281,7 +287,7 @@ rng = np.random.default_rng(1)
 inputs = [test, models["masking"].corrupt(test, rng), models["Gaussian"].corrupt(test, rng)]
 errors = {
     name: [((code.decode(code.encode(x)) - test) ** 2).sum(axis=1).mean() for x in inputs]
-    for name, code in {"PCA": words.PCA(dim).fit(train), **models}.items()
+    for name, code in {"PCA": words.PCA(width).fit(train), **models}.items()
 }
 
 # %% tags=["hide-input", "nbval-ignore-output"]
@@ -359,7 +365,7 @@ plots.show(
 #
 # This loss is the **cross-entropy**. It is zero when the network is sure of the right label, and
 # grows without bound as it becomes sure of a wrong one. The chapter on
-# [word2vec](../context/word2vec.ipynb#from-likelihood-to-loss) shows where it comes from.
+# [word2vec](../context/word2vec.ipynb#From-likelihood-to-loss) shows where it comes from.
 #
 # Our task is to tell favourable sentences from unfavourable ones in the film reviews of the
 # Stanford Sentiment Treebank ([Socher et al., 2013](../reference/bibliography.md#socher2013)),
@@ -395,14 +401,23 @@ plots.table(header, rows, digits=0, caption="Accuracy (%)")
 plots.expect(rows[1][2] > rows[0][2] > 65, "fine-tuning to help on held-out sentences")
 plots.expect(rows[1][1] > rows[1][2] + 10, "the fine-tuned table to overfit")
 
+
 # %% [markdown]
 # Fine-tuning gains a few points on held-out sentences, and far more on the ones that it was trained
 # on. That gap is **overfitting**: with a vector of its own to adjust for every word, the network
 # has learned accidents of these particular reviews. Freezing the table is a very strong
 # regularisation. It closes the gap, at the price of learning less.
 
+
 # %% tags=["needs-data", "hide-input"]
-shown = ["good", "great", "beautiful", "funny", "bad", "awful", "dull", "worst"]
+def known(asked):
+    """Keep the words that have a vector, and name the others."""
+    if missing := [word for word in asked if word not in before]:
+        print("Not in the vocabulary:", *missing)
+    return [word for word in asked if word in before]
+
+
+shown = known(["good", "great", "beautiful", "funny", "bad", "awful", "dull", "worst"])
 figure, panels = plots.subplots(1, 2, size=(6.8, 3.4))
 for ax, title, table in zip(panels, ["Before", "After"], [before, after], strict=True):
     cosines = cosine_matrix(table[shown], table[shown])
@@ -412,7 +427,8 @@ plots.show(
     "Cosines between word embeddings. Fine-tuning drives praise and blame into opposed blocks.",
 )
 plots.expect(
-    after.similarity("good", "bad") < -0.3 < 0.3 < before.similarity("good", "bad"),
+    {"good", "bad"} <= set(lexicon)
+    and after.similarity("good", "bad") < -0.3 < 0.3 < before.similarity("good", "bad"),
     "good and bad to start close and end opposed",
 )
 
@@ -433,7 +449,7 @@ def neighbors(table, word):
     return ", ".join(leaning(other) for other, _ in table.most_similar(word, topn=3))
 
 
-asked = ["bad", "beautiful", "movie", "film"]
+asked = known(["bad", "beautiful", "movie", "film"])
 rows = [[leaning(word), neighbors(before, word), neighbors(after, word)] for word in asked]
 plots.table(["word", "neighbours before", "neighbours after"], rows)
 
@@ -509,8 +525,8 @@ row = dict(zip(classifier.labels, classifier.weights, strict=True))
 ranked = [lexicon[i] for i in np.argsort(after.vectors @ (row[True] - row[False]))]
 print("blame: ", *ranked[:8])
 print("praise:", *ranked[:-9:-1])
-plots.expect(ranked.index("worst") < 200, "worst to be among the words of blame")
-plots.expect(ranked.index("beautiful") > len(ranked) / 2, "beautiful to lean towards praise")
+plots.expect("worst" in ranked[:200], "worst to be among the words of blame")
+plots.expect("beautiful" in ranked[len(ranked) // 2 + 1 :], "beautiful to lean towards praise")
 
 # %% [markdown] tags=["live"]
 # ### Exercise 3
@@ -558,3 +574,6 @@ plots.expect(share["after"] < share["before"] / 2, "fine-tuning to lose over hal
 #   encoder and a deep decoder.
 # - [Vincent et al. (2010)](../reference/bibliography.md#vincent2010) stack denoising autoencoders,
 #   and look at what they learn.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Counting contexts](../context/counting.ipynb)

@@ -18,6 +18,12 @@
 # any of that: it adds and multiplies numbers. So before it can read, someone has to turn the
 # symbols into vectors. What is lost on the way?
 #
+# **After this chapter you can**
+#
+# - encode a sentence as one-hot vectors or as a bag of words, and say what each loses;
+# - tell a local representation from a distributed one;
+# - ask of any code whether it can be decoded, and whether it can be composed.
+#
 # ## Two questions for any code
 #
 # The first three parts of this book follow a survey by
@@ -76,7 +82,7 @@ plots.show(
 #   sequence or a tree, and be taken apart again?
 #
 # Don't confuse the second with an older and more famous word. **Compositionality** is the
-# principle, usually traced to [Frege (1884)](../reference/bibliography.md#frege1884), that the
+# principle, often named after Frege, that the
 # *meaning* of a whole is fixed by the meanings of its parts and by the way that they are put
 # together. It is why you understand sentences that you have never heard.
 # [Fodor and Pylyshyn (1988)](../reference/bibliography.md#fodor1988) turned it into a challenge to
@@ -105,6 +111,7 @@ plots.show(
 # %%
 symbols = ["mouse", "cat", "a", "catches", "(", ")"]
 sentence = tokenize("a cat catches a mouse")
+symbols = list(dict.fromkeys(symbols + sentence))  # a new word gets a new dimension
 sequence = np.eye(len(symbols))[[symbols.index(word) for word in sentence]]
 one_hot = words.OneHot(symbols)
 
@@ -139,13 +146,13 @@ print(*one_hot.decode(sequence))
 # and it gives back every word. But addition is commutative, and the mouse has its revenge.
 
 # %%
-bag = words.BagOfWords(symbols)
 revenge = tokenize("a mouse catches a cat")
+bag = words.BagOfWords(dict.fromkeys(symbols + revenge))
 counts = bag.encode([sentence, revenge]).toarray()
 
 for text, row, back in zip([sentence, revenge], counts, bag.decode(counts), strict=True):
     print(*text, "->", row.astype(int), "->", *back)
-plots.expect(np.array_equal(counts[0], sequence.sum(axis=0)), "the bag to be the sum of the rows")
+plots.expect(counts[0, : len(symbols)] == sequence.sum(axis=0), "the bag to be the sum of the rows")
 
 # %% [markdown]
 # Is that a real loss, or only a puzzle for linguists? Let us ask a real **corpus**, a collection of
@@ -235,7 +242,7 @@ plots.expect(
 # > vowels and consonants exchanged. Its point survives the correction, though narrowly: *mouse* is
 # > closer to *cat* (0.87) than to *a* (0.83).
 #
-# Three numbers have replaced six, and similarity has appeared: words resemble words, and brackets
+# Three dimensions have replaced six, and similarity has appeared: words resemble words, and brackets
 # resemble brackets. We have paid for it already, since the two brackets now have the same vector
 # and no decoder can tell them apart. On a real vocabulary the bill is much larger.
 
@@ -265,8 +272,8 @@ plots.show(
 # %%
 score = evaluate.word_similarity(spelled, "simlex")
 print(f"Spearman's correlation on {score.covered} pairs: {score.spearman:z.2f}")
-print(f"cos(cat, feline) = {cosine(spelled['cat'], spelled['feline']):.2f}")
-print(f"cos(cat, carpet) = {cosine(spelled['cat'], spelled['carpet']):.2f}")
+for first, second in [("cat", "feline"), ("cat", "carpet")]:
+    print(f"cos({first}, {second}) = {cosine(spelling(first), spelling(second)):.2f}")
 plots.expect(abs(score.spearman) < 0.1, "spelling to say next to nothing about meaning")
 
 
@@ -304,7 +311,7 @@ plots.expect(abs(score.spearman) < 0.1, "spelling to say next to nothing about m
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# There are $n!$ orders, less those that only exchange equal words: $n! / \prod_i x_i!$. For the toy
+# There are $n!$ orders, but exchanging equal words changes nothing, which leaves $n! / \prod_i x_i!$. For the toy
 # sentence that is $5!/2! = 60$. A typical gloss could be shuffled in millions of ways, and yet we
 # found hardly any clashes, because grammar rules out nearly all of those orders.
 
@@ -393,3 +400,6 @@ print(f"Spearman's correlation with SimLex-999: {score.spearman:z.2f}")
 #   gets with bags of words.
 # - Section 2 of [the survey (2017)](../reference/bibliography.md#ferrone2017) defines the two axes,
 #   and the opening of its Section 5 the two aspects.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Principal components](pca.ipynb)

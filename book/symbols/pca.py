@@ -14,12 +14,18 @@
 # # Principal components
 #
 # A [bag of words](codes.ipynb) has a dimension for every word of the language, and nearly all of
-# them are zero. Suppose that we may keep only $d$ numbers, each a weighted sum of the counts. Which
+# them are zero. Suppose that we may keep only $d$ dimensions, each a weighted sum of the counts. Which
 # sums should we choose, and how much of the sentence could we rebuild from them?
+#
+# **After this chapter you can**
+#
+# - derive principal components as eigenvectors, and encode and decode with them;
+# - measure what a short code loses, on held-out text and against a plain baseline;
+# - say when a Laplacian eigenmap suits the data better.
 #
 # ## The curse of dimensionality
 #
-# Why should we want fewer numbers, when sparse matrices are so cheap to store? Because a learner
+# Why should we want fewer dimensions, when sparse matrices are so cheap to store? Because a learner
 # judges a new case by the old cases that lie near it, and in many dimensions nothing lies near
 # anything. Cut each axis into just two halves, and $d$ axes make $2^d$ cells. With 20 dimensions it
 # takes a million examples to put one in every cell, and with 40 a million million. This exponential
@@ -109,7 +115,7 @@ plots.show(
 #
 # $$
 # \lVert \mathbf{x} \rVert^2
-#   = \lVert W\mathbf{x} \rVert^2 + \lVert \mathbf{x} - W^\top W \mathbf{x} \rVert^2 .
+#   = \lVert W\mathbf{x} \rVert^2 + \lVert \mathbf{x} - W^\top W \mathbf{x} \rVert^2 . \tag{1}
 # $$
 #
 # So to lose the least is to keep the most. Stack the data as the rows of a matrix $X$. The best
@@ -119,10 +125,10 @@ plots.show(
 # \begin{aligned}
 # \mathbf{w}_1 &= \arg\max_{\lVert \mathbf{w} \rVert = 1} \sum_i (\mathbf{x}_i \cdot \mathbf{w})^2 \\
 #   &= \arg\max_{\lVert \mathbf{w} \rVert = 1} \mathbf{w}^\top X^\top X \, \mathbf{w}.
-# \end{aligned}
+# \end{aligned} \tag{2}
 # $$
 #
-# The gradient of the last expression is $2 X^\top X \mathbf{w}$. At the maximum it can only point
+# The quantity maximised in equation (2) has the gradient $2 X^\top X \mathbf{w}$. At the maximum it can only point
 # along $\mathbf{w}$ itself, or we could gain by turning. So
 # $X^\top X \mathbf{w} = \lambda \mathbf{w}$: the direction is an **eigenvector** of $X^\top X$, and
 # what it keeps is its **eigenvalue**, $\mathbf{w}^\top X^\top X \mathbf{w} = \lambda$. We take the
@@ -150,20 +156,22 @@ plots.table(["", *symbols], [[" ".join(s), *x] for s, x in zip(toy, X, strict=Tr
 eigenvalues, eigenvectors = np.linalg.eigh(X.T @ X)  # in rising order
 W = eigenvectors[:, ::-1].T[:3]
 
-pca = words.PCA(3, center=False).fit(X)
+toy_pca = words.PCA(len(W), center=False).fit(X)
 print("eigenvalues:", abs(eigenvalues[::-1]).round(2))
 
 # %% tags=["hide-input"]
 figure, (left, right) = plots.subplots(1, 2, size=(6.8, 3.1), width_ratios=[1, 2])
-plots.matrix(pca.components.T, symbols, range(1, pca.dim + 1), ax=left, title="Components")
+plots.matrix(toy_pca.components.T, symbols, range(1, len(W) + 1), ax=left, title="Components")
 plots.matrix(W.T @ W, symbols, symbols, ax=right, limits=(-1, 1), title="$W^\\top W$")
 plots.show(
     figure,
     "The principal components of the toy corpus (left), and what encoding and then decoding does "
     "to each word (right). It is not the identity.",
 )
-plots.expect(np.allclose(W.T @ W, pca.components.T @ pca.components), "the package to agree")
-plots.expect(np.allclose(pca.decode(pca.encode(X)), X), "the corpus to be rebuilt exactly")
+plots.expect(
+    np.allclose(W.T @ W, toy_pca.components.T @ toy_pca.components), "the package to agree"
+)
+plots.expect(np.allclose(toy_pca.decode(toy_pca.encode(X)), X), "the corpus to be rebuilt exactly")
 
 # %% [markdown]
 # Three sentences can span only three dimensions, so three eigenvalues are zero, and three
@@ -177,9 +185,10 @@ plots.expect(np.allclose(pca.decode(pca.encode(X)), X), "the corpus to be rebuil
 # > sentence, made of the very same words, comes back damaged:
 
 # %%
-new = words.BagOfWords(symbols).encode([tokenize("a cat eats a mouse")]).toarray()
-back = pca.decode(pca.encode(new))
-plots.table(["", *symbols], [["a cat eats a mouse", *new[0]], ["decoded", *back[0]]])
+text = "a cat eats a mouse"  # only the corpus's six words are counted
+new = words.BagOfWords(symbols, unknown="skip").encode([tokenize(text)]).toarray()
+back = toy_pca.decode(toy_pca.encode(new))
+plots.table(["", *symbols], [[text, *new[0]], ["decoded", *back[0]]])
 
 # %% [markdown]
 # A dog has crept in, and the eating has half turned into catching. So we must always test decoding
@@ -382,7 +391,8 @@ kinds = {
 nouns = " ".join(kinds.values()).split()
 kind = np.array([number for number, group in enumerate(kinds.values()) for _ in group.split()])
 vectors = words.keyed_vectors(nouns, unit(subword_table()(nouns)))
-maps = {k: words.laplacian_eigenmaps(vectors, 2, k).vectors for k in [4, 6, 10, 20, 40]}
+sizes = [k for k in [4, 6, 10, 20, 40] if k < len(nouns)]
+maps = {k: words.laplacian_eigenmaps(vectors, 2, k).vectors for k in sizes}
 plane = words.PCA(2).fit(vectors.vectors).encode(vectors.vectors)
 
 
@@ -447,7 +457,7 @@ plots.slider(
 # %% [markdown] tags=["solution"]
 # The total $\sum_i \lVert \mathbf{x}_i \rVert^2$ is the trace of $X^\top X$, which is the sum of
 # all the eigenvalues. Component $k$ keeps $\mathbf{w}_k^\top X^\top X \mathbf{w}_k = \lambda_k$ of
-# it. By Pythagoras the error is the rest
+# it. By equation (1) the error is the rest
 # ([Eckart and Young, 1936](../reference/bibliography.md#eckart1936)).
 
 # %% tags=["solution"]
@@ -473,9 +483,10 @@ for dim in (1, 2):
 # that the package uses on sparse matrices.
 
 # %% tags=["solution"]
-rest, rng = X.astype(float), np.random.default_rng(0)
+rest = X.astype(float)
+starts = np.random.default_rng(0)
 for expected in W:
-    w = rng.normal(size=len(symbols))
+    w = starts.normal(size=len(symbols))
     for _ in range(100):
         w = unit(rest.T @ (rest @ w))
     print(f"eigenvalue {np.sum((rest @ w) ** 2):.2f}, cosine with NumPy's {abs(w @ expected):.3f}")
@@ -526,3 +537,6 @@ plots.table(["word", "rank", "weight", "most in one gloss", "often with"], rows)
 #   huge matrix quickly, with the help of the next chapter's random projections.
 # - [Belkin and Niyogi (2001)](../reference/bibliography.md#belkin2001) explain why a graph of
 #   neighbours can stand in for a manifold.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Random projection](random_projection.ipynb)

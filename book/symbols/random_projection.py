@@ -18,6 +18,12 @@
 # information. In fact it keeps every distance nearly intact, treats rare words as well as common
 # ones, and has room for words that have not been coined yet.
 #
+# **After this chapter you can**
+#
+# - shorten vectors with a random matrix, and predict how far their distances move;
+# - choose a dimension with the Johnson–Lindenstrauss lemma;
+# - read words back from a sum of random vectors, and explain the errors.
+#
 # ## Why chance is good enough
 #
 # Give each word a vector of $d$ random numbers, and encode a bag as the sum of its words' vectors.
@@ -101,24 +107,25 @@ toy = words.toy_corpus()
 symbols = ["a", "cat", "dog", "mouse", "catches", "eats"]
 X = words.BagOfWords(symbols).encode(toy).toarray()
 
-projection = words.RandomProjection(dim=256, seed=0)
-W = projection.vectors(symbols).T  # a column of random numbers for each word
+toy_projection = words.RandomProjection(dim=256, seed=0)
+W = toy_projection.vectors(symbols).T  # a column of random numbers for each word
 codes = X @ W.T
-back = codes @ W
+decoded = codes @ W
 
 # %% tags=["hide-input"]
 figure, (left, right) = plots.subplots(1, 2, size=(6.8, 3.1), width_ratios=[2, 1])
 plots.matrix(W.T @ W, symbols, symbols, ax=left, title="$W^\\top W$")
-plots.matrix(back.T, symbols, ["1", "2", "3"], ax=right, title="Decoded sentences")
+plots.matrix(decoded.T, symbols, range(1, len(toy) + 1), ax=right, title="Decoded sentences")
 plots.show(
     figure,
     "The dot products of six random vectors (left) are nearly those of one-hot vectors, "
     "so the decoded counts (right) round to the true ones.",
 )
 plots.expect(
-    np.allclose(back, projection.decode(projection.encode(toy), symbols)), "the package to agree"
+    np.allclose(decoded, toy_projection.decode(toy_projection.encode(toy), symbols)),
+    "the package to agree",
 )
-plots.expect(np.array_equal(back.round(), X), "rounding to give back the counts")
+plots.expect(np.array_equal(decoded.round(), X), "rounding to give back the counts")
 
 # %% [markdown]
 # Round the decoded counts and you have the corpus again. Of course 256 dimensions for six words is
@@ -144,10 +151,10 @@ plots.expect(np.array_equal(back.round(), X), "rounding to give back the counts"
 # for every pair, provided that
 #
 # $$
-# d \ge \frac{4 \ln m}{\varepsilon^2/2 - \varepsilon^3/3} \approx \frac{8 \ln m}{\varepsilon^2}.
+# d \ge \frac{4 \ln m}{\varepsilon^2/2 - \varepsilon^3/3} \approx \frac{8 \ln m}{\varepsilon^2}. \tag{1}
 # $$
 #
-# The exact form is from [Dasgupta and Gupta (2003)](../reference/bibliography.md#dasgupta2003), and
+# The exact form of equation (1) is from [Dasgupta and Gupta (2003)](../reference/bibliography.md#dasgupta2003), and
 # the survey gives the short one. Notice what is missing: the original dimension. Only the number of
 # points counts, and only by its logarithm.
 #
@@ -242,9 +249,9 @@ plots.table(
 )
 
 # %% [markdown]
-# The die is as good as the normal distribution, and the short formula is a remarkably good
+# The die is as good as the normal distribution, and the short form of equation (1) is a good
 # *forecast* of the worst pair. It is not the assurance that the survey takes it for: even at 1,024
-# dimensions, three matrices in ten have a pair beyond it, and at 16 all do. The short formula drops
+# dimensions, three matrices in ten have a pair beyond it, and at 16 all do. The short form drops
 # a term that matters when $\varepsilon$ is large, and the lemma promises only that a good matrix
 # exists, not that every draw is one. Remember, though, that this is the worst of 124,750 pairs. The
 # histogram shows how much better the typical pair fares.
@@ -259,7 +266,7 @@ plots.table(
 # %%
 here = words.RandomProjection(dim=4, seed=0).vectors(["cat", "frumious", "bandersnatch"])
 there = words.RandomProjection(dim=4, seed=0).vectors(["bandersnatch"])
-print("bandersnatch, here: ", here[2].round(3))
+print("bandersnatch, here: ", here[-1].round(3))
 print("bandersnatch, there:", there[0].round(3))
 
 # %% [markdown]
@@ -271,11 +278,11 @@ print("bandersnatch, there:", there[0].round(3))
 # \begin{aligned}
 # \hat{x}_i &= \mathbf{w}_i \cdot \sum_j x_j \mathbf{w}_j \\
 #   &\approx x_i + \underbrace{\sum_{j \ne i} x_j \, (\mathbf{w}_i \cdot \mathbf{w}_j)}_{\text{noise}}.
-# \end{aligned}
+# \end{aligned} \tag{2}
 # $$
 #
 # The words are stored on top of one another, in **superposition**, and each leaks a little into the
-# others. The leak is called **crosstalk**, and its standard deviation is about
+# others. The leak, the noise in equation (2), is called **crosstalk**, and its standard deviation is about
 # $\lVert \mathbf{x} \rVert / \sqrt{d}$. We return to the gloss and the 2,000 words of the last
 # chapter, and decode every one of them.
 
@@ -467,3 +474,6 @@ plots.table(
 #   and filter spam with it.
 # - [Kanerva (2009)](../reference/bibliography.md#kanerva2009) builds a whole style of computing on
 #   long random vectors, and is a good preparation for the holographic chapter.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Autoencoders and embedding layers](autoencoders.ipynb)

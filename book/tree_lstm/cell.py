@@ -13,17 +13,23 @@
 # %% [markdown]
 # # The cell and batching
 #
-# An [LSTM](../composition/recurrent.ipynb) has one past to remember or forget. A node of a binary
-# tree has two. How should a cell with two pasts work, and how does it learn? And since no two
-# sentences have the same tree, how can a computer that likes big, regular matrices run thirty of
-# them at once?
+# At each step, an [LSTM](../composition/recurrent.ipynb) receives one previous state, and decides
+# how much of it to keep. A node of a binary tree receives two states, one from each child. How
+# should the cell change, and how is it trained? And since every sentence has a different tree, how
+# can we compute a whole batch of them at once?
+#
+# **After this chapter you can**
+#
+# - write the Tree-LSTM's equations, and compute them in NumPy;
+# - derive its gradients, and explain why they reach words deep in a tree;
+# - compute a batch of different trees level by level.
 #
 # ## Two forget gates
 #
-# A **Tree-LSTM** is a [recursive network](../composition/recursive.ipynb) whose block is an LSTM
-# cell. The paper describes its cell in words, as that of
-# [Tai et al. (2015)](../reference/bibliography.md#tai2015), so the equations are theirs. Every node
-# hands two vectors of $H$ numbers to its parent: its hidden state $\mathbf{h}$ and its cell state
+# A **Tree-LSTM** is a [recursive network](../composition/recursive.ipynb) whose composition
+# function is an LSTM cell. The paper gives no equations, but says that it uses the cell of
+# [Tai et al. (2015)](../reference/bibliography.md#tai2015), so we follow them. Every node passes
+# two vectors of $H$ dimensions to its parent: its hidden state $\mathbf{h}$ and its cell state
 # $\mathbf{c}$.
 
 # %% tags=["setup"]
@@ -47,7 +53,7 @@ from scipy.special import expit as sigmoid
 
 import symvec
 from symvec import io, plots, syntax
-from symvec.core import BinaryTree, DependencyTree, binarize, chain, cosine, tokenize
+from symvec.core import BinaryTree, DependencyTree, binarize, chain, cosine
 from symvec.neural import BinaryTreeLSTM, ChildSumTreeLSTM, lay_out
 
 # %% tags=["hide-input"]
@@ -76,8 +82,9 @@ plots.show(
 
 
 # %% [markdown]
-# A leaf makes its two states from its word's vector $\mathbf{x}$, with an input gate $\mathbf{i}$,
-# an output gate $\mathbf{o}$ and a candidate cell state $\mathbf{u}$. It is an LSTM with no past:
+# A *leaf* is the node of a single word. It is an LSTM step with no previous state, so it needs no
+# forget gate. From the word's vector $\mathbf{x}$ it computes an input gate $\mathbf{i}$, an output
+# gate $\mathbf{o}$ and a candidate cell state $\mathbf{u}$, and from those its two states:
 #
 # $$
 # \begin{aligned}
@@ -87,9 +94,11 @@ plots.show(
 # \mathbf{c} &= \mathbf{i} \odot \mathbf{u} \\
 # \mathbf{h} &= \mathbf{o} \odot \tanh(\mathbf{c})
 # \end{aligned}
+# \tag{1}
 # $$
 #
-# An inner node has no word, but two children. What is new is a forget gate for *each* of them.
+# An *inner node* has no word of its own, but it has two children. It has a forget gate for *each*
+# child, and that is the new idea.
 
 
 # %% tags=["hide-input"]
@@ -145,14 +154,15 @@ def inner_node(backward=False):
 
 plots.show(
     inner_node(),
-    "An inner node. The children's hidden states set five gates. Their cell states, on the thick"
-    " arrows, are only scaled and added. The new cell state passes through a tanh and the output"
-    " gate to become the hidden state.",
+    "An inner node. The children's hidden states set four gates and the candidate. Their cell"
+    " states, on the thick arrows, are only scaled and added. The new cell state passes through"
+    " a tanh and the output gate to become the hidden state.",
 )
 
 # %% [markdown]
-# All five gates, as we count the candidate among them, read the children's states side by side,
-# $\mathbf{p} = [\mathbf{h}_1; \mathbf{h}_2]$:
+# Concatenate the children's hidden states into one vector,
+# $\mathbf{p} = [\mathbf{h}_1; \mathbf{h}_2]$. The four gates and the candidate are all computed
+# from it:
 #
 # $$
 # \begin{aligned}
@@ -163,14 +173,17 @@ plots.show(
 # \mathbf{c} &= \mathbf{i} \odot \mathbf{u} + \textstyle\sum_k \mathbf{f}_k \odot \mathbf{c}_k \\
 # \mathbf{h} &= \mathbf{o} \odot \tanh(\mathbf{c})
 # \end{aligned}
+# \tag{2}
 # $$
 #
-# Both forget gates see both children, so the node can keep *dog* and drop *the*, or let *not*
-# decide how much of *good* gets through. Here is the cell in NumPy. It borrows the weights of a
-# [`neural.BinaryTreeLSTM`](../reference/api.md#symvec.neural.BinaryTreeLSTM), which keeps the
-# matrices of $\mathbf{i}$, $\mathbf{o}$ and $\mathbf{u}$ side by side, and those of the forget
-# gates likewise. They are stored transposed, so $W\mathbf{x}$ is `x @ w`. A node is a dictionary of
-# all that it computed, which we shall need again.
+# Each forget gate depends on *both* children. So in *the dog* the node can keep the cell state of
+# *dog* and drop that of *the*. In *not good*, the word *not* can decide how much of *good* is kept.
+#
+# In the code below, `leaf` is equation (1) and `join` is equation (2). Each returns a dictionary of
+# everything that it computed, which the backward pass will need. To check the result, we borrow the
+# weights of a [`neural.BinaryTreeLSTM`](../reference/api.md#symvec.neural.BinaryTreeLSTM). That
+# layer stores $W_i$, $W_o$ and $W_u$ side by side in one matrix, `w_iou`, and likewise `u_iou` and
+# `u_f`. The matrices are transposed, so $W\mathbf{x}$ is written `x @ w`.
 
 # %%
 dim, hidden = 4, 3
@@ -210,12 +223,15 @@ plots.expect(np.allclose(root["h"], h.detach(), atol=1e-6), "the two hidden stat
 # %% [markdown]
 # ## The backward pass
 #
-# Training needs the gradient of a loss $\mathcal{L}$ for every weight. Backpropagation through
-# structure ([Goller and Küchler, 1996](../reference/bibliography.md#goller1996)) finds it by
-# walking the tree from the root down. Write $\bar{\mathbf{v}}$ for
-# $\partial \mathcal{L} / \partial \mathbf{v}$. A node gets $\bar{\mathbf{h}}$ and
-# $\bar{\mathbf{c}}$ from its parent, and owes the same two to each child. If the loss reads the
-# node itself, that gradient is added to $\bar{\mathbf{h}}$.
+# Training needs the gradient of a loss $\mathcal{L}$ with respect to every weight. Backpropagation
+# through structure ([Goller and Küchler, 1996](../reference/bibliography.md#goller1996)) applies
+# the chain rule from the root down to the leaves.
+#
+# We write a bar for a gradient: $\bar{\mathbf{v}}$ means
+# $\partial \mathcal{L} / \partial \mathbf{v}$. A node receives $\bar{\mathbf{h}}$ and
+# $\bar{\mathbf{c}}$ from its parent, and must compute the same two gradients for each of its
+# children. The root has no parent. Its $\bar{\mathbf{h}}$ comes straight from the loss, and its
+# $\bar{\mathbf{c}}$ is zero.
 
 # %% tags=["hide-input"]
 plots.show(
@@ -226,20 +242,22 @@ plots.show(
 
 
 # %% [markdown]
-# We follow the arrows in four steps, using $\sigma' = \sigma(1 - \sigma)$ and
-# $\tanh' = 1 - \tanh^2$. To keep the lines short, two vectors that stand side by side are
-# multiplied entry by entry.
+# We go backwards through equation (2) in four steps, using $\sigma' = \sigma(1 - \sigma)$ and
+# $\tanh' = 1 - \tanh^2$. To keep the lines short we leave out the sign $\odot$: vectors written
+# next to each other are multiplied entry by entry.
 #
-# *Into the cell state.* It was used twice: by the parent, and in
-# $\mathbf{h} = \mathbf{o} \tanh(\mathbf{c})$. Its whole gradient $\mathbf{g}$ is the sum:
+# *Step 1: the cell state.* It is used twice, by the parent and in
+# $\mathbf{h} = \mathbf{o} \tanh(\mathbf{c})$. So its total gradient $\mathbf{g}$ has two terms:
 #
 # $$
 # \mathbf{g} = \bar{\mathbf{c}} + \bar{\mathbf{h}}\, \mathbf{o}\, (1 - \tanh^2 \mathbf{c})
 # $$
 #
-# *Into the gates.* Each gate multiplies one other vector, so its gradient is scaled by that vector,
-# and then by the slope of its activation function. Call the result $\mathbf{d}$. It is the gradient
-# of the gate's **pre-activation**, $U\mathbf{p} + \mathbf{b}$:
+# *Step 2: the gates.* Take the input gate. It enters the cell state through the product
+# $\mathbf{i}\,\mathbf{u}$, so its gradient is $\mathbf{g}\,\mathbf{u}$. Going back through the
+# sigmoid multiplies that by $\mathbf{i}\,(1 - \mathbf{i})$. The result, $\mathbf{d}_i$, is the
+# gradient of the gate's **pre-activation** $U_i\mathbf{p} + \mathbf{b}_i$, its value before the
+# sigmoid. The other gates and the candidate work in the same way:
 #
 # $$
 # \begin{aligned}
@@ -250,17 +268,20 @@ plots.show(
 # \end{aligned}
 # $$
 #
-# *Into the children.* A child's cell state met one forget gate. Its hidden state met all five
-# gates, which $j$ runs over:
+# *Step 3: the children.* A child's cell state was only multiplied by its forget gate. Its hidden
+# state is part of $\mathbf{p}$, and so went into all five pre-activations. With $j$ running over
+# those five,
 #
 # $$
 # \begin{aligned}
 # \bar{\mathbf{c}}_k &= \mathbf{g}\, \mathbf{f}_k \\
 # [\bar{\mathbf{h}}_1; \bar{\mathbf{h}}_2] &= \textstyle\sum_j U_j^\top \mathbf{d}_j
 # \end{aligned}
+# \tag{3}
 # $$
 #
-# *Into the weights.* All nodes share them, so the gradients are added over the nodes:
+# *Step 4: the weights.* All nodes share the same weights, so we add up their gradients over the
+# nodes:
 #
 # $$
 # \begin{aligned}
@@ -268,6 +289,7 @@ plots.show(
 # \bar{W}_j &= \textstyle\sum_{\text{leaves}} \mathbf{d}_j\, \mathbf{x}^\top \\
 # \bar{\mathbf{b}}_j &= \textstyle\sum_{\text{nodes}} \mathbf{d}_j
 # \end{aligned}
+# \tag{4}
 # $$
 
 
@@ -295,16 +317,22 @@ def backward(node, h_bar, c_bar, total):
 
 total = {name: np.zeros_like(weight) for name, weight in w.items()}
 backward(root, 2 * root["h"], 0, total)  # the loss is the root's |h|²
-h.square().sum().backward()
-agree = [np.allclose(total[name], p.grad, atol=1e-6) for name, p in cell.named_parameters()]
+automatic = torch.autograd.grad(h.square().sum(), list(cell.parameters()), retain_graph=True)
+agree = [
+    np.allclose(ours, theirs, atol=1e-6)
+    for ours, theirs in zip(total.values(), automatic, strict=True)
+]
 print(sum(agree), "of", len(agree), "gradients equal the package's")
 plots.expect(all(agree), "every gradient to equal the package's")
 
 # %% [markdown]
-# Look again at $\bar{\mathbf{c}}_k = \mathbf{g}\, \mathbf{f}_k$. On the thick arrows the gradient
-# meets no matrix and no squashing, only one forget gate at each level. While those gates are near
-# 1, a word deep in the tree still hears from the root. Let us set the forget gates' bias by hand,
-# and measure the gradient at each word of a chain.
+# Look at the first line of equation (3). From one cell state to the next, along the thick arrows,
+# the gradient is multiplied by a forget gate and by nothing else. It meets no matrix and no
+# $\tanh$. If the forget gates are near 1, the gradient therefore reaches even the words deep in the
+# tree.
+#
+# We can test that. A large bias $\mathbf{b}_f$ pushes the forget gates towards 1. We set the bias
+# by hand, and measure the gradient at each word of a chain.
 
 # %%
 length, reach = 30, {}
@@ -324,21 +352,26 @@ deepest = [norms[-1] for norms in reach.values()]
 plots.expect(deepest == sorted(deepest, reverse=True), "a higher bias to let more gradient through")
 
 # %% [markdown]
-# With closed gates the gradient vanishes within a few levels, as it does in a plain recurrent
-# network. That is why the package starts the forget bias at 1, and not at 0.
+# With a negative bias the forget gates are nearly closed, and the gradient vanishes within a few
+# levels, as in a plain recurrent network. That is why the package initialises the forget bias to 1,
+# and not to 0.
 #
 # ## Level by level
 #
-# Calling `join` once for each node is correct and very slow. Each call multiplies one vector by a
-# large matrix, so the processor spends its time fetching the matrix, and Python spends more between
-# calls.
+# Calling `join` once for each node is correct, but very slow. Each call loads a large matrix from
+# memory, only to multiply a single vector by it. It is much faster to multiply many vectors at
+# once.
 #
-# The cure is to see which nodes do not need each other. Call a node's *level* its height above the
-# leaves. All leaves can be computed at once. So can all nodes of level 1, in *all the trees of the
-# batch*, and so on upwards. This is **dynamic batching**
+# Which nodes can we compute together? Take *a young dog* and *move fast*. The five leaves need only
+# their own words, so they can go first, all at once. The nodes for *young dog* and *move fast* need
+# only leaves, so they can go together next. The root of *a young dog* comes last.
+#
+# In general, give the leaves *level* 0, and every other node the level of its higher child plus 1.
+# Nodes of the same level never depend on each other. So we compute one level at a time, for all the
+# trees of a batch together. This is **dynamic batching**
 # ([Looks et al., 2017](../reference/bibliography.md#looks2017)).
-# [`neural.lay_out`](../reference/api.md#symvec.neural.lay_out) gives each node a row in one table,
-# so that a level is a run of rows.
+# [`neural.lay_out`](../reference/api.md#symvec.neural.lay_out) prepares it. It gives each node a
+# row in one table, so that the nodes of a level are in consecutive rows.
 
 # %%
 trees = [
@@ -376,8 +409,8 @@ for level, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
     diagram.label(middle, 113, f"level {level}" if level < 2 else str(level), size=13)
 plots.show(
     diagram,
-    "Three trees in one batch, and under them the rows of the table. Nodes of one height share a"
-    " colour, a run of rows, and one step of the computation.",
+    "Three trees in one batch, and under them the rows of the table. Nodes of the same level"
+    " have the same colour and consecutive rows, and are computed in one step.",
 )
 
 
@@ -408,37 +441,40 @@ same = torch.allclose(by_levels(cell, x, levels), cell(x, levels), atol=1e-6)
 plots.expect(same, "the loop to give the package's hidden states")
 
 # %% [markdown]
-# The backward pass takes the same levels from the top down. And the sum over nodes,
-# $\sum \mathbf{d}_j \mathbf{p}^\top$, is a single matrix product once every node's $\mathbf{d}_j$
-# and $\mathbf{p}$ stand in rows. The package works in just this way, and the
-# [speed page](../reference/speed.ipynb#the-tree-lstm) measures what it gains.
+# The backward pass goes through the same levels from the top down. Equation (4) becomes fast too:
+# if we stack the nodes' $\mathbf{d}_j$ as the rows of one matrix and their $\mathbf{p}$ as the rows
+# of another, the sum over nodes is a single matrix product. The package works in this way, and the
+# [speed page](../reference/speed.ipynb#The-Tree-LSTM) measures the gain.
 #
 # ## What is in a node?
 #
-# Any node can be treated as a root, so a trained network gives a vector for every phrase on the way
-# up. Here is the shipped Tree-LSTM at work on a definition. Each row compares one node with a few
-# words.
+# Any node can be treated as the root of its own subtree, so a trained network gives a vector for
+# every phrase of a sentence. We try this with `tree-dep`, a Tree-LSTM that comes with the package,
+# trained as in the [next chapter](training.ipynb). It reads a definition of *plumber*. Each row of
+# the picture compares one phrase with five words.
 
 # %%
 encoder, mean = symvec.load("tree-dep"), symvec.load("mean")
-words = tokenize("a person who repairs the pipes in a house")
-tree = DependencyTree(words, heads=[2, 0, 4, 2, 6, 4, 9, 9, 4])
+(tree,) = syntax.parse(["a person who repairs the pipes in a house"])
 (nodes,) = encoder.encode_nodes([tree])
-phrases, inner = binarize(tree).phrases(), slice(len(words), None)
+phrases = binarize(tree).phrases()
+inner = [i for i, phrase in enumerate(phrases) if " " in phrase] or [0]
 probes = ["home", "tube", "mend", "plumbing", "worker"]
-alike = cosine(nodes[inner, None], mean.encode(probes))
+alike = cosine(nodes[inner][:, None], mean.encode(probes))
 figure, ax = plots.subplots(size=(6.8, 3.8))
-plots.matrix(alike, phrases[inner], probes, digits=1, scale="cosine", ax=ax)
+plots.matrix(alike, [phrases[i] for i in inner], probes, digits=1, scale="cosine", ax=ax)
 plots.show(figure, "Each phrase of a definition of a plumber, and its cosine with five words.")
 
 # %% [markdown]
-# Small phrases point where they should: *a house* to *home*, *the pipes* to *plumbing*. The root is
-# a blend of them. Notice how little is left of *a person*, though the grammar makes it the head.
+# The short phrases are near the words that we would expect: *a house* is near *home*, and *the
+# pipes* is near *plumbing*. The root is a blend of its phrases. It keeps little of *a person*,
+# although that is the head of the definition.
 #
 # ## Any number of children
 #
-# Tai et al. have a second cell, the **child-sum Tree-LSTM**, which reads a dependency tree as it
-# is. Every node has a word, and any number of children.
+# Tai et al. have a second cell, the **child-sum Tree-LSTM**, which reads a dependency tree
+# directly, with no binarisation. Every node has a word, and any number of children. A concatenation
+# of the children would have no fixed size, so this cell adds their hidden states.
 
 # %% tags=["hide-input"]
 diagram = plots.Diagram()
@@ -471,19 +507,23 @@ plots.show(
 # \mathbf{i} &= \sigma(W_i \mathbf{x} + U_i \mathbf{p} + \mathbf{b}_i) \\
 # \mathbf{f}_k &= \sigma(W_f \mathbf{x} + U_f \mathbf{h}_k + \mathbf{b}_f)
 # \end{aligned}
+# \tag{5}
 # $$
 #
-# The gates $\mathbf{o}$ and $\mathbf{u}$ go as $\mathbf{i}$ does, and $\mathbf{c}$ and $\mathbf{h}$
-# are made as before. This is the cell of the model `tree-childsum`. It has half as many nodes to
-# compute, and the first exercise shows what it pays for that. To use either cell in a network of
-# your own, see [Tree-LSTMs with labels](labels.ipynb).
+# The output gate $\mathbf{o}$ and the candidate $\mathbf{u}$ have the same inputs as $\mathbf{i}$,
+# and $\mathbf{c}$ and $\mathbf{h}$ are computed as in equation (2). The package's model
+# `tree-childsum` uses this cell. It has only half as many nodes to compute. But the sum in equation
+# (5) ignores the order of the children, and exercise 1 shows what that costs. To use either cell in
+# a network of your own, see [Tree-LSTMs with labels](labels.ipynb).
 #
 # ## Summary
 #
-# - The binary Tree-LSTM is an LSTM with two pasts, and a forget gate for each.
+# - The binary Tree-LSTM is an LSTM with two previous states, its children's, and a forget gate for
+#   each.
 # - The gradient goes from the root down. Along the cell states it is only scaled by forget gates,
 #   so it can reach deep words.
-# - Nodes of equal height are independent, so a batch of trees takes one step a level.
+# - Nodes of the same level are independent, so a whole batch of trees takes one step for each
+#   level.
 # - The child-sum cell takes any number of children, by adding their hidden states.
 #
 # ## Exercises
@@ -499,8 +539,8 @@ plots.show(
 
 # %% [markdown] tags=["solution"]
 # In both sentences *chase* has the same two dependents, and a sum has no order. No training can
-# mend that. The binary cell has separate weights for its left and right child, so it at least *can*
-# tell.
+# change that. The binary cell has separate weights for its left and right child, so it can give the
+# two sentences different vectors.
 
 # %% tags=["solution"]
 clause = DependencyTree(["dogs", "chase", "cats"], [2, 0, 2])
@@ -515,14 +555,14 @@ for net, shape in ((ChildSumTreeLSTM(dim, hidden), clause), (cell, binarize(clau
 
 # %% [markdown]
 # **2.** A batch has as many levels as its deepest tree. How many steps are saved if definitions of
-# like length are put in the same batch, as the package's trainer does?
+# similar length are put in the same batch, as the package's trainer does?
 
 # %% [markdown] tags=["live"]
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# About a third, since one long definition no longer leaves a tail of nearly empty levels in every
-# batch.
+# About a third. Without sorting, almost every batch has one long definition, whose upper levels
+# hold only a node or two.
 
 # %% tags=["solution", "nbval-ignore-output"]
 definitions = [entry.definition for entry in io.datasets.wordnet()[::239]][:480]
@@ -553,3 +593,6 @@ plots.expect(0.2 < 1 - steps[1] / steps[0] < 0.5, "sorting to save about a third
 # - [Looks et al. (2017)](../reference/bibliography.md#looks2017) batch any graph by depth, and
 #   [Neubig et al. (2017)](../reference/bibliography.md#neubig2017) let the library find the batches
 #   while the program runs.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Training on a dictionary](training.ipynb)

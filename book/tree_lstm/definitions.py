@@ -16,9 +16,16 @@
 # A network that is to compose meanings needs examples of composition done right. Where do we find
 # a hundred thousand phrases, each labelled with what it means?
 #
-# On the shelf. A dictionary says that *a young dog* means *puppy*, and we already have a word
-# embedding for *puppy*. So every entry is a training example for **supervised learning**: read the
-# definition, and produce the vector of its headword, the word defined.
+# In a dictionary. It says that *puppy* means *a young dog*, and we already have a word embedding
+# for *puppy*. So every entry is a training example for **supervised learning**, which is learning
+# from inputs paired with their right outputs. The input is the definition. The right output is the
+# vector of the *headword*, the word that is defined.
+#
+# **After this chapter you can**
+#
+# - turn a dictionary into training and test data, without leakage between them;
+# - read a dependency tree, and convert it to a binary tree;
+# - explain why the mean of the word vectors is a strong baseline.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -43,7 +50,7 @@ definition = diagram.label(0, 100, "a young dog", italic=True)
 table = diagram.box(135, 0, "word\nvectors", color="grey")
 encoder = diagram.box(135, 100, "sentence\nencoder")
 target = diagram.vector(255, 0, [0.8, 0.2, 0.6, 0.1], r"target $\mathbf{t}$", side="top")
-guess = diagram.vector(255, 100, [0.6, 0.3, 0.7, 0.2], r"guess $\mathbf{s}$")
+guess = diagram.vector(255, 100, [0.6, 0.3, 0.7, 0.2], r"prediction $\mathbf{s}$")
 loss = diagram.box(350, 50, "how far\napart?", color="grey")
 for start, end in [(headword, table), (table, target), (definition, encoder), (encoder, guess)]:
     diagram.arrow(start, end)
@@ -63,16 +70,17 @@ plots.show(
 # [Hill et al. (2016)](../reference/bibliography.md#hill2016) took it to whole definitions, with a
 # bag of words and a recurrent network.
 # [Cerezo-Costas et al. (2017)](../reference/bibliography.md#cerezo2017), "the paper" from here on,
-# asked whether a network that follows the definition's *tree* would do better. All hope for the
-# same thing: that an encoder which has learned to read definitions can read any phrase. This
-# chapter gathers what the experiment needs: entries, word vectors and trees.
+# asked whether a network that follows the definition's *tree* would do better. All three hope that
+# an encoder which has learned to read definitions can then read any phrase. This part of the book
+# repeats the paper's experiment. We begin with the three things that it needs: a dictionary, word
+# vectors and trees.
 #
 # ## The dictionary
 #
 # Ours is WordNet ([Miller, 1995](../reference/bibliography.md#miller1995)), which groups synonyms
 # into sets, the **synsets**, and defines each set once.
 # [`io.datasets.wordnet`](../reference/api.md#symvec.io.datasets.wordnet) makes an entry for every
-# headword that is a single word in small letters.
+# headword that is a single word in lower case.
 
 # %%
 import numpy as np
@@ -90,12 +98,16 @@ shown = sorted(entry for entry in entries if entry.word in ("puppy", "sofa", "gl
 plots.table(["headword", "definition", "part of speech"], shown, caption="From WordNet 3.0.")
 
 # %% [markdown]
-# There are more entries than definitions, because synonyms share one. That is a trap. We will
-# judge a network on a held-out set, entries that it was not trained on. If *sofa* is held out
-# while *lounge* is trained on, the network has already seen the question, and a nearly right
-# answer. The trap is called **data leakage**. So
-# [`split_dictionary`](../reference/api.md#symvec.encoders.split_dictionary) holds out whole
-# headwords, and sets aside every other entry that repeats one of their definitions.
+# There are more entries than definitions, because synonyms share a definition. In the table, *sofa*
+# and *lounge* are both *an upholstered seat for more than one person*.
+#
+# That sets a trap. We will judge a network on a held-out set, made of entries that it was not
+# trained on. Suppose that we hold out *sofa*, but train on *lounge*. Then the network has already
+# seen the test definition, with a nearly right answer, and its score will be too good. This is
+# **data leakage**. To prevent it,
+# [`split_dictionary`](../reference/api.md#symvec.encoders.split_dictionary) holds out each chosen
+# headword with all its definitions. Any other entry with one of those definitions is *set aside*,
+# and used for neither training nor testing.
 
 # %%
 split = split_dictionary(entries)
@@ -110,13 +122,14 @@ plots.expect(not leaked, "no held-out definition to be in the training set")
 #
 # The paper took its dictionary and its vectors from Hill et al. We use the 256-dimensional table of
 # the WordLlama package, which has a vector for each of 32,000 **subword tokens**, or pieces of
-# words. A word's vector is the sum of its tokens' vectors, so no word is out of vocabulary.
+# words. A word's vector is the sum of its tokens' vectors, so every word has a vector, however rare
+# it is.
 #
-# Two facts about this table matter for all that follows. It derives from the input layer of the
-# Llama 2 language model ([Touvron et al., 2023](../reference/bibliography.md#touvron2023)). And it
-# was then trained on pairs of sentences, so that the *mean* of a sentence's tokens would be a good
-# sentence embedding. It is made for the bag of words. One sign of that is the vectors' lengths,
-# which have learned how much each word should count.
+# It matters how this table was made. It started as the input layer of the Llama 2 language model
+# ([Touvron et al., 2023](../reference/bibliography.md#touvron2023)). It was then trained on pairs
+# of sentences, so that the *mean* of a sentence's token vectors would be a good sentence embedding.
+# In other words, these vectors were trained to work well as a bag of words. We can see that in
+# their lengths. Informative words have long vectors, and so count for more in the mean.
 
 # %%
 mean = symvec.load("mean")  # the mean of the word vectors, with nothing trained by us
@@ -126,9 +139,10 @@ figure = plots.bars(words, lengths, digits=1, xlabel="length of the word's vecto
 plots.show(figure, "In the definition of “glacier”, “a” and “of” have by far the shortest vectors.")
 
 # %% [markdown]
-# That mean is our **baseline**, the simple method that any trained one has to beat. How near does
-# it come to the headword? We compare each definition's mean with its own headword, and with
-# somebody else's.
+# The mean of the word vectors is our **baseline**, the simple method that any trained model has to
+# beat. We call it the *untrained mean*, because we train nothing in it. How near does it come to
+# the headword? We take the cosine of each definition's mean with its own headword and, for
+# comparison, with the headword of an unrelated entry.
 
 # %%
 sample = [entries[i] for i in split.held_out]
@@ -152,10 +166,10 @@ plots.show(
 plots.expect(own.mean() > other.mean() + 0.1, "a definition to be nearer to its own headword")
 
 # %% [markdown]
-# There is a signal, but it is faint, and many definitions are no nearer to their headword than to a
-# stranger. One cause is polysemy: *lounge* has one vector for all its senses, and a definition
-# gives only one of them. So no network will bring the error near zero. We want what it learns on
-# the way.
+# On average a definition is nearer to its own headword, but not by much, and the two histograms
+# overlap. One cause is polysemy: *lounge* has one vector for all its senses, and a definition gives
+# only one of them. So no network will predict the headwords perfectly. That is acceptable, because
+# the prediction is only an exercise. What we want is the encoder that the exercise trains.
 #
 # ## From text to a tree
 #
@@ -172,14 +186,16 @@ plots.show(tree, "The dependency tree of a definition. Each arrow runs from a he
 plots.expect(tree.words[tree.root] == "bird", "the root to be “bird”")
 
 # %% [markdown]
-# The root is *bird*, and that is no accident. A classical definition names a kind of thing, the
-# *genus*, and then says what sets this one apart, the *differentia*. The tree hangs the second
-# from the first.
+# The root is *bird*, and that is typical. A definition usually names a general kind of thing
+# (*bird*), and then says what makes this one special (*large*, *hunts at night*). The kind becomes
+# the root, and the rest depends on it.
 #
-# But a treebank is made of sentences, and a parser raised on it expects a verb at the root. Ours
-# was therefore also trained on noun, verb and adjective phrases cut out of the treebank's
-# sentences. A parser is graded by its **labelled attachment score**, the share of words that get
-# both the right head and the right relation.
+# A treebank, however, is made of whole sentences, so a parser trained on it expects a verb at the
+# root. Ours was therefore also trained on noun, verb and adjective phrases cut out of the
+# treebank's sentences. A rule corrects one common case, the participle in a phrase like *a dog
+# trained to hunt*. The next cell shows how often a noun's definition still gets a verb as its root.
+# It also shows the usual measure of a parser, the **labelled attachment score**: the share of words
+# that get both the right head and the right relation.
 
 # %%
 parser = io.read_record("parser")["results"]
@@ -193,11 +209,17 @@ print(f"definitions of nouns that get a verb as root: {parser['verb_roots']:.1%}
 #
 # ## From a tree to a binary tree
 #
-# The paper's network joins two things at a time, while a head may have any number of dependents.
-# The tree needs **binarisation**. The paper does not say how it did that, so the rule of
-# [`binarize`](../reference/api.md#symvec.core.binarize) is ours: a head takes in its dependents one
-# by one, the nearest first, each on its own side. On a tie the right one goes first, which lets a
-# verb meet its object before its subject.
+# The paper's network joins two phrases at a time, but a head may have any number of dependents. So
+# we must convert the dependency tree to a binary tree, a step called **binarisation**.
+#
+# Take *bird*, which has three dependents: *a*, *large* and *hunts*. We first join it to the nearest
+# one, which gives *(large bird)*. Next come *a* and *hunts*, each two words away. On such a tie the
+# right one goes first, so we add the phrase *that hunts at night*, and then *a*.
+#
+# That is the whole rule of [`binarize`](../reference/api.md#symvec.core.binarize): a head joins its
+# dependents one at a time, the nearest first, and the words keep their order. The rule for ties
+# lets a verb join its object before its subject. The paper does not say how it made its binary
+# trees, so this rule is our choice.
 
 
 # %%
@@ -211,16 +233,20 @@ def bracket(tree, head):
 
 print(bracket(tree, tree.root))
 plots.show(
-    binarize(tree).to_tree(), "The same definition as a binary tree. Each fork joins two phrases."
+    binarize(tree).to_tree(),
+    "The same definition as a binary tree. Each inner node joins two phrases.",
 )
 plots.expect(bracket(tree, tree.root) == repr(binarize(tree)), "our rule to match the package's")
 
 # %% [markdown]
-# Some forks are constituents, such as *at night*, and others are only steps on the way to one. The
-# relations' names are gone, and so is the mark of which child is the head. Only the grouping is
-# left. To learn what that grouping is worth, the paper also runs the same network over a tree that
-# knows no grammar at all, a [`chain`](../reference/api.md#symvec.core.chain). Taking one part of
-# a model away to see what it was worth is an **ablation**.
+# Some inner nodes are constituents, such as *at night*. Others, such as *that hunts*, are only
+# steps on the way to one. Notice what the binary tree has lost: the names of the relations, and
+# which of two children is the head. Only the grouping of the words is left.
+#
+# Is that grouping useful? To find out, the paper also runs the same network over a tree that uses
+# no grammar at all. A [`chain`](../reference/api.md#symvec.core.chain) simply joins the words from
+# left to right. Removing one part of a model, to see how much it contributed, is called an
+# **ablation**.
 
 # %%
 plots.show(
@@ -229,8 +255,10 @@ plots.show(
 
 
 # %% [markdown]
-# Both trees have $n$ leaves and $n - 1$ forks, and so cost the same arithmetic. They differ in
-# *depth*: how many forks a word has to pass to reach the root, and its gradient to get back.
+# For $n$ words, both trees have $n$ leaves and $n - 1$ inner nodes, so they cost the same to
+# compute. They differ in *depth*, the number of nodes on the longest path from a word up to the
+# root. Depth matters because a word's information, and its gradient, can fade at every node on that
+# path.
 
 
 # %%
@@ -260,16 +288,18 @@ plots.show(figure, "Dependency trees are shallower than chains, and deeper than 
 plots.expect(1.5 * np.log2(n[-1]) < typical[-1] < 0.5 * n[-1], "trees to lie well between the two")
 
 # %% [markdown]
-# Grammar is lopsided. A long definition's tree is less than half as deep as its chain, yet nearly
-# twice as deep as a balanced one, because English keeps adding phrases to the right.
+# For a long definition, the tree is less than half as deep as the chain. It is still nearly twice
+# as deep as a perfectly balanced tree, because English keeps adding phrases on the right.
 #
 # ## Summary
 #
-# - A dictionary is a supervised data set for composition: definition in, headword's vector out.
-# - Synonyms share definitions, so a split without leakage goes by headword and by definition.
+# - A dictionary is a supervised data set for composition: the input is a definition, and the target
+#   is its headword's vector.
+# - Synonyms share definitions, so the held-out set must share neither headwords nor definitions
+#   with the training set.
 # - Our word vectors were trained to be averaged, which makes the untrained mean a strong baseline.
-# - A dependency tree becomes binary when each head takes its dependents in turn. That keeps the
-#   grouping, and loses the relations.
+# - A dependency tree becomes binary when each head joins its dependents one at a time. That keeps
+#   the grouping, and loses the relations.
 #
 # ## Exercises
 #
@@ -285,7 +315,7 @@ plots.expect(1.5 * np.log2(n[-1]) < typical[-1] < 0.5 * n[-1], "trees to lie wel
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# More than half. A score on such a test set would mostly measure memory.
+# More than half. A score on such a test set would mostly measure memorisation.
 
 # %% tags=["solution"]
 held = np.random.default_rng(0).random(len(entries)) < 0.03
@@ -304,7 +334,7 @@ print(f"{np.mean([text in seen for text in definitions[held]]):.0%}")
 
 # %% [markdown] tags=["solution"]
 # Two words are enough, because the binary tree does not say which of them is the head. *Water
-# plants* may be an order or a kind of plant.
+# plants* may be a command or a kind of plant.
 
 # %% tags=["solution"]
 order, kind = (DependencyTree(["water", "plants"], heads) for heads in ([0, 1], [2, 0]))
@@ -320,9 +350,9 @@ print(order == kind, binarize(order) == binarize(kind))
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# Not the root, though the grammar puts it on top. It is often a vague word such as *act*, *person*
-# or *having*, and the telling word comes at the end. A network must learn not to trust the tree's
-# head.
+# The last word. The root is often a vague word such as *act*, *person* or *having*, and the most
+# informative word tends to come at the end. So a network cannot simply pass the head's vector up
+# the tree.
 
 # %% tags=["solution"]
 clues = {
@@ -341,7 +371,7 @@ plots.expect(fits["last word"] > fits["root"], "the last word to be a better clu
 # ### Exercise 4
 
 # %% [markdown]
-# **4.** *(Open.)* Many definitions hold a relative of their headword, as *move along on skates*
+# **4.** *(Open.)* Many definitions contain a form of their own headword, as *move along on skates*
 # does for *skate*. Devise a test for such entries, count them, and draw the histogram again without
 # them. How much of the baseline's signal is left? Would you keep them for training, and for
 # testing?
@@ -353,3 +383,6 @@ plots.expect(fits["last word"] > fits["root"], "the last word to be a better clu
 # [Tsukagoshi et al. (2021)](../reference/bibliography.md#tsukagoshi2021) give the same task to a
 # pretrained transformer. [De Marneffe et al. (2021)](../reference/bibliography.md#demarneffe2021)
 # explain Universal Dependencies, and why its heads are content words.
+
+# %% [markdown] tags=["next"]
+# **Next:** [The cell and batching](cell.ipynb)

@@ -13,18 +13,27 @@
 # %% [markdown]
 # # Tree-LSTMs with labels
 #
-# So far the Tree-LSTM has learned from a dictionary, and was then frozen. Its inventors did the
-# usual thing instead: they trained it end to end, on the very labels that it was to
-# predict ([Tai et al., 2015](../reference/bibliography.md#tai2015)). How far does it get then, and
-# does it beat an LSTM that ignores the tree? We repeat their two experiments in plain torch, and
-# then try trees that are not sentences at all.
+# So far the Tree-LSTM has learned from a dictionary, and was then frozen and tested on other tasks.
+# Its inventors did the usual thing instead: they trained the whole network on the labels that it
+# was to predict ([Tai et al., 2015](../reference/bibliography.md#tai2015)). How far does it get
+# then, and does it beat an LSTM that ignores the tree? We repeat their two experiments in plain
+# PyTorch.
+#
+# **After this chapter you can**
+#
+# - use a Tree-LSTM as a layer in a PyTorch model of your own;
+# - train it to classify every phrase of a sentence, or to rate a pair of sentences;
+# - judge whether a comparison of a tree with a sequential network is fair.
 #
 # ## The layer
 #
-# [`neural.TreeLSTM`](../reference/api.md#symvec.neural.TreeLSTM) is used as `torch.nn.LSTM` is. It
-# takes one row for each node, and gives back a hidden state and a cell state for each, in the same
-# order. A [`neural.Forest`](../reference/api.md#symvec.neural.Forest) says how the rows hang
-# together: it lists each node's parent, with $-1$ for a root.
+# [`neural.TreeLSTM`](../reference/api.md#symvec.neural.TreeLSTM) is used much like `torch.nn.LSTM`.
+# Its input is a matrix with one row for each node. It returns a hidden state and a cell state for
+# each node, in the same order.
+#
+# A [`neural.Forest`](../reference/api.md#symvec.neural.Forest) gives the shapes of a batch of trees.
+# Each tree is a list of its nodes' parents. In `[-1, 0, 0, 1, 1]`, node 0 is the root, nodes 1 and 2
+# are its children, and nodes 3 and 4 are the children of node 1.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -41,9 +50,6 @@ if importlib.util.find_spec("symvec") is None:
     importlib.invalidate_caches()
 
 # %%
-import ast
-import importlib
-import inspect
 from functools import cache
 
 import numpy as np
@@ -53,7 +59,7 @@ from torch.nn import functional as F
 from tqdm import tqdm
 
 from symvec import io, plots, syntax
-from symvec.core import BinaryTree, binarize, tokenize, unit
+from symvec.core import binarize, tokenize, unit
 from symvec.neural import Forest, TreeLSTM, pick_device
 
 # %% tags=["hide-input"]
@@ -66,8 +72,8 @@ for left, title, hue in ((0, "upward pass", "blue"), (240, "downward pass", "pur
     diagram.group(nodes, title, margin=18)
 plots.show(
     diagram,
-    "The tree [-1, 0, 0, 1, 1]. Going up, node 1 hears from 3 and 4, all that is below it. A"
-    " bidirectional layer adds a pass down, in which it hears from the nodes above it.",
+    "The tree [-1, 0, 0, 1, 1]. Going up, a node's state depends on the nodes below it. A"
+    " bidirectional layer adds a pass down, in which it depends on the nodes above it.",
 )
 
 # %%
@@ -78,13 +84,14 @@ print("roots:", forest.roots.tolist())
 print("all nodes:", tuple(h.shape), "- the roots alone:", tuple(h[forest.roots].shape))
 
 # %% [markdown]
-# By default this is the [child-sum cell](cell.ipynb#any-number-of-children). With `arity=2` it is
-# the [binary cell](cell.ipynb#two-forget-gates), and in general the **N-ary Tree-LSTM**, in which
-# each position among the children has its own weights. A **bidirectional** layer sets the states of
-# the two passes side by side, and a second layer reads those of the first.
+# By default this is the [child-sum cell](cell.ipynb#Any-number-of-children). With `arity=2` it is
+# the [binary cell](cell.ipynb#Two-forget-gates), and in general the **N-ary Tree-LSTM**, in which
+# each position among the children has its own weights. A **bidirectional** layer concatenates the
+# states of the two passes, which is why 150 hidden units gave 300 columns. With `num_layers=2`, a
+# second layer reads the states of the first.
 #
-# One loop will train all the models of this chapter. Each model has a `loss` for a list of
-# examples, and the learning rate falls in a straight line to zero.
+# One loop will train all the models of this chapter. Each model has a method `loss`, which takes a
+# list of examples. The learning rate falls linearly to zero. The word vectors are not trained.
 
 # %% tags=["nbval-ignore-output"]
 device = pick_device()
@@ -108,7 +115,7 @@ def train(model, examples, epochs, batch_size, learning_rate):
 
 @cache
 def word_vector(word):
-    """Frozen, and all of one length, since "not" has a short vector and must be heard."""
+    """Give all words one length: the vector of "not" is short, but the word matters."""
     return 8 * unit(io.subword_table()([word.lower()])[0])
 
 
@@ -120,7 +127,7 @@ def word_vectors(words):
 # ## Sentiment at every node
 #
 # In the [Stanford Sentiment Treebank](sentiment.ipynb) people rated every phrase of every tree, in
-# five classes. So every node can be an example.
+# five classes. So every node is a training example: *not good* is one, and so is *good*.
 
 # %% tags=["hide-input"]
 diagram = plots.Diagram()
@@ -152,8 +159,8 @@ plots.show(
 # \end{aligned}
 # $$
 #
-# The nodes of a binary tree are its words and then its phrases. Phrases have no word, so their
-# inputs are zeros. **Dropout** sets a random share of the inputs to zero at each step of training,
+# A binary tree lists its words first, and then its phrases. A phrase has no word vector, so its
+# input is a row of zeros. **Dropout** sets a random share of the inputs to zero at each step of training,
 # a form of regularisation.
 
 
@@ -185,70 +192,94 @@ sentiment = train(Sentiment(hidden), reviews, epochs, batch_size=32, learning_ra
 logits, forest = sentiment(held_out)
 guesses = logits[forest.roots].argmax(dim=1).cpu().numpy()
 accuracy = np.mean(guesses == [int(tree.labels[-1]) for tree in held_out])
-print(f"development set: {accuracy:.1%} of whole sentences")
+print(f"development set: accuracy {accuracy:.1%} on whole sentences")
 plots.expect(accuracy > 0.35, "one short epoch to pass 35%")
 
 # %% [markdown]
-# That was a small model and one epoch. It already has an opinion of every phrase, so we can watch
-# a negation at work.
+# That was a small model and one epoch. It classifies every phrase, so we can see where a negation
+# changes its answer. We parse a sentence, and follow its head word up to the root.
 
-# %% tags=["needs-data", "nbval-ignore-output", "hide-input"]
-tree = BinaryTree(tokenize("the film is not very good"), [(0, 1), (4, 5), (3, 7), (2, 8), (6, 9)])
-chances = sentiment([tree])[0].softmax(dim=1).cpu().numpy()
-shown = [5, 7, 8, 10]
+# %% tags=["needs-data", "nbval-ignore-output"]
+sentence = "the film is not very good"
+
+(dependencies,) = syntax.parse([sentence])
+tree = binarize(dependencies)
+shown = [dependencies.root]
+for node, children in enumerate(tree.merges, start=len(tree.words)):
+    if shown[-1] in children:
+        shown.append(node)
+
+probabilities = sentiment([tree])[0].softmax(dim=1).cpu().numpy()
 figure, ax = plots.subplots(size=(6.8, 2.6))
 phrases = [tree.phrases()[node] for node in shown]
-plots.matrix(chances[shown], phrases, ["– –", "–", "0", "+", "+ +"], digits=2, ax=ax)
+plots.matrix(probabilities[shown], phrases, ["– –", "–", "0", "+", "+ +"], digits=2, ax=ax)
 plots.show(figure, "The probabilities of the five classes, on the way from a word to the root.")
-mood = chances @ np.arange(-2, 3)
-plots.expect(mood[7] > 0 > mood[10], '"very good" to be positive, and the whole sentence negative')
+mood = dict(zip(phrases, probabilities[shown] @ np.arange(-2, 3), strict=True))
+plots.expect(
+    mood.get("very good", 0) > 0 > mood[phrases[-1]],
+    '"very good" to be positive, and the whole sentence negative',
+)
 
 
 # %% [markdown]
-# The recorded runs are larger: Tai et al.'s 150 hidden units, and five epochs. A word's input is
-# partly learned: a linear layer reads its frozen vectors from both of the package's
-# [word tables](beyond.ipynb), and 16 free numbers of its own. Long phrases weigh more in the loss,
-# because most phrases are short and neutral.
+# ### At full size, against two controls
 #
-# The control is a sequential LSTM, which is the same layer run on chains. It has the same hidden
-# size, inputs and schedule, though fewer weights. It cannot reuse one phrase in the next, so at each
-# step it reads the batch's sentences and a random sixth of their phrases. The settings were chosen
-# for the tree, from three trials on the development set. Each run's test score was taken once, after
-# its last epoch, but a simpler version of this model had been scored on the same test set before.
+# Training at full size takes too long for a notebook, so we read the results of a recorded run. It
+# differs from the model above in three ways:
+#
+# - It has Tai et al.'s 150 hidden units, and trains for five epochs.
+# - A word's input is richer. A linear layer combines its vectors from the package's
+#   [two word tables](../reference/results.ipynb#The-encoder-roles) with 16 dimensions that are learned.
+# - Long phrases weigh more in the loss, because most phrases are short and neutral.
+#
+# To learn what the tree adds, we need controls that have the same inputs and no tree. The first is
+# an LSTM with the same hidden size, which reads from left to right. Its layer has only about half as
+# many weights as the binary tree. The second is a bidirectional LSTM, or BiLSTM: two LSTMs
+# read in opposite directions, and their last states are concatenated. We give it as many weights
+# as the tree, to within 1%.
 
 
 # %% tags=["hide-input"]
 def compare(name, measure, published, scale, digits, caption):
     record, rows = io.read_record(name), []
-    for (network, runs), label in zip(
-        record["results"].items(), ("Tree-LSTM", "LSTM"), strict=True
-    ):
+    for network, label in {"tree": "Tree-LSTM", "lstm": "LSTM", "bilstm": "BiLSTM"}.items():
+        runs = record["results"][network]
         scores = [scale * run["test"][measure] for run in runs]
-        rows.append([label, *scores, np.mean(scores), published.get(network)])
-    header = ["", *(f"seed {run['seed']}" for run in runs), "mean", "Tai et al."]
+        rows.append([label, *scores, np.mean(scores), published[network]])
+    header = ["network", *(f"seed {run['seed']}" for run in runs), "mean", "Tai et al."]
     plots.table(header, rows, digits=digits, caption=f"{caption} From {record['command']}.")
 
 
 compare(
     "sst-supervised",
     "roots",
-    {"tree": 51.0},
-    100,
-    1,
-    "Accuracy on SST's test sentences, in five classes, in per cent.",
+    {"tree": 51.0, "lstm": 46.4, "bilstm": 49.1},
+    scale=100,
+    digits=1,
+    caption="Accuracy on SST's test sentences, in five classes, in per cent.",
 )
 
 # %% [markdown]
-# The tree is about two points ahead of the LSTM, and its worst seed beats the LSTM's best. Part of
-# that may be owed to the settings, and to its seeing every phrase. It stays about two points short
-# of Tai et al., who started from GloVe vectors and trained every number in them. With 2,210 test
-# sentences, the standard error of any one score here is a point.
+# The tree is about two points ahead of both controls, and its worst seed beats their best. Take
+# care, though, before you credit all of that to the tree:
+#
+# - *It sees more labels.* A tree computes every phrase on its way to the root. An LSTM must read
+#   each phrase separately, so to save time ours read each sentence and about a sixth of its nodes.
+# - *The settings suit it.* We chose them for the tree, in three trials on the development set.
+#   The controls got no trials of their own.
+# - *It had a second try.* A simpler tree model scored 47.5 on this test set before we designed
+#   this one.
+# - *The test set is small.* With 2,210 sentences, the standard error of one score is one point.
+#
+# Tai et al.'s own BiLSTM scores 49.1, which is better than ours, and slightly better than our tree.
+# Their tree is two points ahead of it. They started from GloVe vectors, and trained those too.
 #
 # ## Relatedness of two sentences
 #
 # In [SICK](similarity.ipynb) people rated pairs of sentences from 1 to 5. One child-sum Tree-LSTM
-# reads both dependency trees, which makes this a **Siamese network**. A small network then compares
-# the two roots.
+# reads both dependency trees with the same weights, which makes this a **Siamese network**. From
+# the two roots' states we take two features, their elementwise product and their absolute
+# difference. A small network turns these into a rating.
 
 # %% tags=["hide-input"]
 diagram = plots.Diagram()
@@ -271,14 +302,14 @@ for feature in features:
 diagram.arrow(*readers, "same weights", dashed=True, head=False, color="grey", flip=True)
 diagram.arrow(head, chances)
 diagram.arrow(chances, diagram.label(240, 0, r"rating $\hat{y}$"))
-plots.show(
-    diagram, "The relatedness model. Both ways of comparing are blind to which sentence is first."
-)
+plots.show(diagram, "The relatedness model. Neither feature depends on which sentence comes first.")
 
 
 # %% [markdown]
-# The output is a probability for each whole rating, and the prediction is their expected value. A
-# rating $y$ of 3.6 becomes the target $p_3 = 0.4$, $p_4 = 0.6$, whose expected value is 3.6:
+# The network gives a probability $\hat{p}_r$ to each of the ratings 1 to 5, and predicts their
+# expected value $\hat{y}$. People's ratings are averages, such as $y = 3.6$. We turn that into the
+# target distribution $p_3 = 0.4$, $p_4 = 0.6$, whose expected value is 3.6. The loss is the
+# cross-entropy of the two distributions:
 #
 # $$
 # \begin{aligned}
@@ -332,113 +363,45 @@ print(f"development set: Pearson's r = {pearson:.2f}")
 plots.expect(pearson > 0.75, "two short epochs to pass 0.75")
 
 # %% [markdown]
-# The recorded runs have 150 hidden units, both word tables and six epochs, and their trees come from
-# the package's parser. They add dropout, and a word loses the same numbers in both sentences, so
-# that it still matches itself.
+# The recorded runs have 150 hidden units, both word tables and six epochs. They also use dropout,
+# with one change. Suppose *man* occurs in both sentences. Ordinary dropout would zero different
+# dimensions in its two copies, and they would no longer look like the same word. So we draw one
+# dropout mask for each distinct word of a batch.
 #
-# > **Scored twice.** Our first design had ordinary dropout, a higher learning rate, and batches
-# > sorted by length. We saw its test scores, which were lower, before we changed those three things.
-# > The new settings were chosen on the development set, for the tree.
+# This comparison is fairer than the last. The labels are on whole sentences, so all three networks
+# see the same ones, and all three have about the same number of weights.
 
 # %% tags=["hide-input"]
 compare(
     "sick-supervised",
     "pearson",
-    {"tree": 0.868, "lstm": 0.853},
-    1,
-    3,
-    "Pearson's r on SICK's test pairs.",
+    {"tree": 0.868, "lstm": 0.853, "bilstm": 0.857},
+    scale=1,
+    digits=3,
+    caption="Pearson's r on SICK's test pairs.",
 )
 
-
 # %% [markdown]
-# Here both networks land close to the published ones, and again every seed of the tree is ahead of
-# every seed of the LSTM. To train one of the package's own encoders on scored pairs, with no network
-# to write, use [`symvec.fine_tune`](../reference/api.md#symvec.fine_tune).
+# All three networks land within 0.004 of the published ones. The tree leads the LSTM by 0.016, but the
+# BiLSTM by only 0.006. So more than half of the first lead can be had with no tree at all, by
+# reading in both directions.
 #
-# ## Python's own trees
+# > **Scored twice.** Our first Tree-LSTM scored 0.853 on this test set. We then changed its dropout,
+# > its learning rate and its batches, choosing on the development set, and it gained 0.012. That is
+# > twice its lead over the BiLSTM. Both controls use the settings that we chose for the tree.
 #
-# A parser of English guesses. A program's **abstract syntax tree** is exact, and Python hands it
-# over. We take the functions of a few modules of the standard library, and keep only each node's
-# kind and its parent.
-
-
-# %%
-def flatten(root):
-    """Return each node's kind and its parent's number, from the root down."""
-    nodes, parents = [root], [-1]
-    for number, node in enumerate(nodes):
-        for child in ast.iter_child_nodes(node):
-            if not isinstance(child, ast.expr_context):  # "load" or "store" would give names away
-                nodes.append(child)
-                parents.append(number)
-    return [type(node).__name__ for node in nodes], parents
-
-
-def functions(*modules):
-    trees = [ast.parse(inspect.getsource(importlib.import_module(name))) for name in modules]
-    nodes = [node for tree in trees for node in ast.walk(tree)]
-    return [flatten(node) for node in nodes if isinstance(node, ast.FunctionDef)]
-
-
-print(*flatten(ast.parse("total = a - 1").body[0]), sep="\n")
-seen = functions("argparse", "difflib", "tarfile", "configparser", "statistics")
-unseen = functions("calendar", "pprint", "csv", "shutil")
-
-# %% [markdown]
-# The task needs no labels from people. We hide the kind of one node in seven, and ask for it back.
-# Many nodes are leaves, and on the way up a hidden leaf has heard nothing at all. So here the
-# downward pass should matter.
-
-# %%
-kinds = {kind: k for k, kind in enumerate(sorted({k for f, _ in seen + unseen for k in f}), 1)}
-
-
-class FillIn(nn.Module):
-    def __init__(self, hidden, **options):
-        super().__init__()
-        self.embed = nn.Embedding(len(kinds) + 1, hidden)  # row 0 stands for a hidden kind
-        self.tree_lstm = TreeLSTM(hidden, hidden, **options)
-        self.classify = nn.Linear(hidden * (1 + self.tree_lstm.bidirectional), len(kinds) + 1)
-
-    def forward(self, trees):
-        truth = torch.tensor([kinds[kind] for names, _ in trees for kind in names], device=device)
-        masked = torch.rand(len(truth), device=device) < 1 / 7
-        forest = Forest(parents for _, parents in trees)
-        h, _ = self.tree_lstm(self.embed(truth * ~masked), forest)
-        return self.classify(h[masked]), truth[masked]
-
-    def loss(self, trees):
-        return F.cross_entropy(*self(trees))
-
-
-# %% tags=["nbval-ignore-output"]
-hidden, epochs, scores = 32, 4, {}
-for name, options in {
-    "up only": {},
-    "up and down": {"bidirectional": True},
-    "up and down, two layers": {"bidirectional": True, "num_layers": 2},
-}.items():
-    torch.manual_seed(0)
-    model = train(FillIn(hidden, **options), seen, epochs, batch_size=16, learning_rate=0.02)
-    logits, truth = model(unseen * 3)
-    scores[name] = (logits.argmax(dim=1) == truth).float().mean().item()
-scores = {"always the commonest kind": truth.bincount().max().item() / len(truth)} | scores
-
-figure = plots.bars(list(scores), list(scores.values()), xlabel="share of hidden kinds recovered")
-plots.show(figure, "Filling in hidden nodes, in modules that the networks have not seen.")
-plots.expect(scores["up and down"] > scores["up only"], "the downward pass to help")
-
-# %% [markdown]
-# What is below a node already gives much away, and what is above it adds to that. A second layer
-# lets a node hear its siblings too, but a training this short gets little or nothing from it.
+# To train one of the package's own encoders on rated pairs, with no network to write, use
+# [`symvec.fine_tune`](../reference/api.md#symvec.fine_tune).
 #
 # ## Summary
 #
 # - `TreeLSTM` is an ordinary layer: one row in and one row out for each node of a `Forest`.
-# - With labels, the cell that learned little from a dictionary comes near its published scores.
-# - On both tasks the tree beats a sequential LSTM of the same hidden size, by a small margin.
-# - A downward pass tells a node where it stands, which matters when the labels are on the nodes.
+# - Trained on labels, it comes within about two points of its published accuracy on SST, and close
+#   to its published correlation on SICK.
+# - It beats our BiLSTM with as many weights by two points of accuracy on SST, and by only 0.006 of
+#   correlation on SICK.
+# - The comparison favours the tree. The settings were chosen for it, and on SST it sees more labels.
+#   The published BiLSTM is slightly better on SST than our tree.
 #
 # ## Exercises
 
@@ -446,25 +409,23 @@ plots.expect(scores["up and down"] > scores["up only"], "the downward pass to he
 # ### Exercise 1
 
 # %% [markdown]
-# **1.** Can `FillIn`'s layer tell `a - 1` from `1 - a`? Which option would change that?
+# **1.** In *dogs chase cats* and *cats chase dogs*, both nouns are children of the verb. Can
+# `Relatedness` tell the two sentences apart? Which option of the layer would change that?
 
 # %% [markdown] tags=["live"]
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# It cannot. Both are a `BinOp` over a name, an operator and a constant, and the child-sum cell adds
-# the three. With `arity=3` each position has its own weights. But the arity must cover the widest
-# node, and a function's body can have dozens of children. The forget gates' weights grow with its
-# square.
+# It cannot. The child-sum cell adds the children's states, and a sum has no order. With `arity=2`
+# the first and the second child have their own weights. But the arity must be as large as the
+# greatest number of children of any node, and the forget gates' weights grow with its square.
 
 # %% tags=["solution"]
-embed = nn.Embedding(len(kinds) + 1, 8)
-sums = [flatten(ast.parse(code, mode="eval").body) for code in ("a - 1", "1 - a")]
-x = embed(torch.tensor([kinds[kind] for names, _ in sums for kind in names]))
-forest = Forest(parents for _, parents in sums)
-for arity in (None, 3):
-    one, other = TreeLSTM(8, 8, arity=arity)(x, forest)[0][forest.roots]
-    print(f"arity={arity} gives the same vector:", torch.allclose(one, other, atol=1e-6))
+x = word_vectors(tokenize("dogs chase cats") + tokenize("cats chase dogs"))
+forest = Forest([[1, -1, 1], [1, -1, 1]])
+for arity in (None, 2):
+    one, other = TreeLSTM(x.shape[1], 8, arity=arity)(x, forest)[0][forest.roots]
+    print(f"arity={arity} gives the same vector:", torch.allclose(one, other, atol=1e-5))
 
 # %% [markdown] tags=["live"]
 # ### Exercise 2
@@ -478,7 +439,7 @@ for arity in (None, 3):
 # %% [markdown] tags=["solution"]
 # With one it cannot: the upward pass sees only the leaf, and the downward pass only the inputs on
 # its path. The second layer's downward pass reads the first layer's upward state of the parent,
-# which has heard the sibling.
+# which depends on the sibling.
 
 # %% tags=["solution"]
 for layers in (1, 2):
@@ -491,7 +452,7 @@ for layers in (1, 2):
 # ### Exercise 3
 
 # %% [markdown]
-# **3.** How much does `Relatedness` owe to the parser? Train it on chains, in which each word's
+# **3.** *(Open.)* How much does `Relatedness` owe to the parser? Train it on chains, in which each word's
 # parent is the next word, and on random trees over the same words. Use three seeds for each, and
 # say whether the differences are larger than the spread between seeds.
 
@@ -503,3 +464,6 @@ for layers in (1, 2):
 # - [Li et al. (2015)](../reference/bibliography.md#li2015) ask on which tasks a tree is needed.
 # - [Teng and Zhang (2017)](../reference/bibliography.md#teng2017) add a downward pass for sentiment,
 #   and give each phrase a head word to read.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Skip-thoughts](skip_thoughts.ipynb)

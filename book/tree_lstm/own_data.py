@@ -13,10 +13,15 @@
 # %% [markdown]
 # # Your own data
 #
-# You have a glossary of your field, a file of sentences, or a list of pairs that somebody scored.
-# This chapter takes each from the file to the result, and leaves you a model and your
-# sentence embeddings to download. If you only want vectors for English sentences, the first
-# section after the settings is all that you need.
+# You have a glossary of your field, a file of sentences, or a list of sentence pairs that somebody
+# scored. How do you use this book's encoders on them? This chapter goes from each file to a result
+# that you can download.
+#
+# **After this chapter you can**
+#
+# - turn a file of sentences into vectors, and search them;
+# - train an encoder on your own dictionary, and fine-tune it on scored pairs;
+# - score any encoder on your own pairs.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -44,7 +49,6 @@ import numpy as np
 
 import symvec
 from symvec import evaluate, io, plots
-from symvec.neural import pick_device
 
 # %% tags=["hide-input"]
 diagram = plots.Diagram()
@@ -66,23 +70,26 @@ plots.show(
 # %% [markdown]
 # ## Settings
 #
-# Upload your files (in JupyterLab and Colab, with the arrow above the file list), name them in the
-# next cell, and run all cells. Nothing else needs changing.
+# The chapter runs as it is, on three small samples. To use your own files:
+#
+# - Upload them to this chapter's folder. In JupyterLab, first right-click the chapter's tab and
+#   choose *Show in File Browser*, because an upload goes to whichever folder the file list shows.
+#   Then use the arrow above that list. On Colab, use the *Files* pane.
+# - Write their names in the next cell, in place of `None`. You need not have all three.
+# - Run all cells.
 
 # %%
-dictionary_file = Path("glossary.csv")  # words and their definitions
-sentences_file = Path("sentences.txt")  # one sentence on each line
-pairs_file = Path("pairs.csv")  # two sentences and a score in each row
-output_folder = Path("my-encoder")
+dictionary_file = None  # such as "glossary.csv": words and their definitions
+sentences_file = None  # such as "sentences.txt": one sentence on each line
+pairs_file = None  # such as "pairs.csv": two sentences and a score in each row
 
-columns = None  # such as "term,meaning", if the dictionary's columns cannot be told
-model = "roles"  # or "bow", "tree-dep", ...
-epochs = 10
-held_out = 0  # with thousands of entries, try 0.03
+output_folder = "my-encoder"
+device = "auto"  # a GPU if there is one; or "cpu", "cuda", "mps"
 
 # %% [markdown]
-# Your files are only read. Where there is none, the next cell writes a small sample, so that the
-# chapter runs anywhere. Each run keeps its results in a new numbered folder, so it replaces nothing.
+# Your files are only read, never changed. If you name a file that is not there, the next cell stops
+# and says where it looked. It also makes a new numbered folder for the results, so running the
+# whole chapter again replaces nothing.
 
 # %% tags=["hide-input"]
 SAMPLE_GLOSSARY = """\ufeffKitchen glossary
@@ -112,33 +119,51 @@ The soup is boiling.,The soup is cold.,1.8
 Bake the bread.,Put the loaf in the oven.,3.8
 Bake the bread.,Break the thread.,0.2
 """
-for path, sample in [
-    (dictionary_file, SAMPLE_GLOSSARY),
-    (sentences_file, SAMPLE_SENTENCES),
-    (pairs_file, SAMPLE_PAIRS),
-]:
-    if path.exists():
-        print(f"{path}: found, and left as it is")
-    else:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(sample)
-        print(f"{path}: not found, so a sample was written")
 
-folders = (output_folder / f"run-{number}" for number in itertools.count(1))
+
+def find(name):
+    """Return the path of a file that the settings name, or stop."""
+    path = Path(name).expanduser()
+    if not path.is_file():
+        raise FileNotFoundError(
+            f"There is no file {path.resolve()}. An upload goes to the folder that the file list "
+            "shows. Move the file here, or give its path from here, as in ../start/glossary.csv."
+        )
+    return path
+
+
+def use(path, sample_name, sample):
+    """Return the path to read and a label for the outputs. With no path, write the sample."""
+    if path:
+        return path, f"your file {path.name}"
+    (run / sample_name).write_text(sample, encoding="utf-8")
+    return run / sample_name, f"the book's {sample_name}"
+
+
+named = [name and find(name) for name in (dictionary_file, sentences_file, pairs_file)]
+folders = (Path(output_folder).expanduser() / f"run-{n}" for n in itertools.count(1))
 run = next(folder for folder in folders if not folder.exists())
 run.mkdir(parents=True)
+
+dictionary_path, dictionary_label = use(named[0], "sample-glossary.csv", SAMPLE_GLOSSARY)
+sentences_path, sentences_label = use(named[1], "sample-sentences.txt", SAMPLE_SENTENCES)
+pairs_path, pairs_label = use(named[2], "sample-pairs.csv", SAMPLE_PAIRS)
+print("Dictionary:", dictionary_label)
+print("Sentences: ", sentences_label)
+print("Pairs:     ", pairs_label)
 print("Results go to", run.as_posix())
 
 # %% [markdown]
 # ## Vectors with no training
 #
-# `frames`, the encoder of [Beyond the bag of words](beyond.ipynb), is ready for English as it
-# comes from [`symvec.load`](../reference/api.md#symvec.load). Its `encode` returns one row for
-# each line, in order, whatever the lines hold. An empty line gets zeros, and a warning counts
-# such lines.
+# If you only want vectors for English sentences, this section is all that you need.
+# [`symvec.load`](../reference/api.md#symvec.load) opens `frames`, an encoder that needs no
+# training. ([Beyond the bag of words](../sentences/beyond.ipynb) explains how it works.) Its method
+# `encode` returns one row for each line, in order. An empty line gets a row of zeros, and a warning
+# counts such lines.
 
 # %%
-lines = io.read_lines(sentences_file)
+lines = io.read_lines(sentences_path)
 
 
 def encode_lines(encoder, name):
@@ -147,72 +172,92 @@ def encode_lines(encoder, name):
         warnings.simplefilter("always", symvec.InputWarning)
         vectors = encoder.encode(lines, show_progress_bar=True)
     np.save(run / name, vectors)
-    print(f"{name}: {len(vectors):,} rows of {encoder.dim:,} numbers")
+    print(f"{name}: {len(vectors):,} vectors of {encoder.dim:,} dimensions, from {sentences_label}")
     for warning in caught:
         print(warning.message)
     return vectors
 
 
-frames = symvec.load("frames")
+frames = symvec.load("frames", device=device)
 frame_vectors = encode_lines(frames, "frames.npy")
 
 # %% [markdown]
-# When a cosine surprises you, ask where it comes from. Here are your first and your last line.
+# When the cosine of two sentences surprises you, `explain` shows where it comes from. Here it
+# compares the first and the last sentence of the file.
 
 # %%
+sentences = [line for line in lines if line.strip()]
 plots.show(
-    frames.explain(lines[0], lines[-1]),
-    "What each part adds to the cosine of two lines. In the sample, the roles are swapped.",
+    frames.explain(sentences[0], sentences[-1]),
+    f"What each part of the vector adds to the cosine of two lines of {sentences_label}.",
 )
 
 # %% [markdown]
-# Stored vectors can be searched without encoding the file again. This is **semantic search**: the
+# We can search the stored vectors without encoding the file again: `search` encodes a query, and
+# returns the lines whose vectors have the highest cosine with it. This is **semantic search**. The
 # query need not use the words of the line that it finds.
 
 # %%
-for index, _cosine in frames.search("The stove is warm.", frame_vectors, k=1):
-    print(f"line {index + 1}: {lines[index]}")
+query = "The stove is warm."
+for index, _cosine in frames.search(query, frame_vectors, k=1):
+    print(f"line {index + 1} of {sentences_label}: {lines[index]}")
 
 # %% [markdown]
-# If you have trees already, pass them in place of text. That skips the parser, which is the slow
-# step. Besides our own trees, as `io.read_conllu` gives them, `encode` takes the documents of
-# spaCy and Stanza and the trees of NLTK. And `frames.as_transformer()` is a step for a
-# scikit-learn pipeline. All our encoders have these habits, the ones that you train too.
+# If your sentences are parsed already, pass the trees in place of the text. That skips the parser,
+# which is the slow step. `encode` accepts trees from `io.read_conllu`, documents from spaCy and
+# Stanza, and trees from NLTK. To use the encoder as a step of a scikit-learn pipeline, call
+# `frames.as_transformer()`. All of this also works with the encoders that you train.
 #
 # ## Train on a dictionary
 #
-# A dictionary is a table with a column of words and a column of definitions. The sample is as a
-# European spreadsheet would save it, with a title, semicolons, a column of notes and a byte order
-# mark. [`io.read_dictionary`](../reference/api.md#symvec.io.read_dictionary) works all that out.
+# A dictionary file is a table with a column of words and a column of definitions. It need not be
+# tidy. The sample has a title line, semicolons between the columns and an extra column of notes, as
+# a spreadsheet might save it. [`io.read_dictionary`](../reference/api.md#symvec.io.read_dictionary)
+# finds the two columns that matter. Check in the table below that it chose the right ones.
 
 # %%
-entries = io.read_dictionary(dictionary_file, columns=columns)
+columns = None  # if the wrong ones were chosen, name them, as in "term,meaning"
+
+entries = io.read_dictionary(dictionary_path, columns=columns)
 plots.table(
     ["word", "definition"],
     [entry[:2] for entry in entries[:3]],
-    caption="The first entries. If these are the wrong columns, set columns above.",
+    caption=f"The first of the {len(entries):,} entries of {dictionary_label}.",
 )
 
 # %% [markdown]
-# [`symvec.train`](../reference/api.md#symvec.train) takes these entries, or the file's path. It
-# uses a GPU if there is one. With `out`, it keeps a checkpoint there as it goes, and the model at
-# the end.
-
-# %% tags=["nbval-ignore-output"]
-device = pick_device()
-print("Training on", device)
+# [`symvec.train`](../reference/api.md#symvec.train) trains an encoder on these entries, as in the
+# [chapter on training](training.ipynb). It saves the model in the folder `out`. While it works it
+# also keeps a *checkpoint* there, a copy of the unfinished model.
+#
+# You can change a setting and run this cell again. Because of `overwrite=True`, the new model then
+# replaces the one that the cell made before. If you interrupt a long run, set `resume = True` and
+# run this cell alone: training goes on from the checkpoint.
 
 # %%
-symvec.train(entries, model, epochs=epochs, held_out=held_out, out=run / "model")
-encoder = symvec.load(run / "model")
-description = "work the dough by hand"
-print(description, "->", encoder.lookup(description, k=1)[0][0])
+model = "roles"  # or "bow", "tree-dep", ...
+epochs = 10
+held_out = 0  # the share of headwords to test on; with thousands of entries, try 0.03
+resume = False
+
+options = {"epochs": epochs, "held_out": held_out, "device": device}
+encoder = symvec.train(entries, model, out=run / "model", overwrite=True, resume=resume, **options)
+print(f"Trained {model} on {dictionary_label}")
 
 # %% [markdown]
-# A model looks words up among the headwords of its own dictionary. Eight entries teach it next to
-# nothing: this works because `roles`, like `bow`, starts from the pretrained word embeddings and
-# learns only a correction. `tree-dep` starts from random weights, and needs tens of thousands of
-# entries before it is any use on other sentences.
+# The trained model works as a *reverse dictionary*. Give it a description, and it returns the
+# nearest headword of its own dictionary.
+
+# %%
+description = "work the dough by hand"
+[(headword, _cosine)] = encoder.lookup(description, k=1)
+print(f"{description} -> {headword} (in {dictionary_label})")
+
+# %% [markdown]
+# The sample's eight entries teach a model almost nothing. The lookup works because the
+# [model `roles`](../reference/results.ipynb#The-encoder-roles), like `bow`, starts from the
+# pretrained word embeddings and learns only a correction to them. `tree-dep` starts from random
+# weights, and needs tens of thousands of entries before it is useful on other sentences.
 #
 # Now encode the sentences again, with the model that you have just trained.
 
@@ -223,63 +268,69 @@ vectors = encode_lines(encoder, "vectors.npy")
 names = [f"{n}  {textwrap.shorten(line, 28) or '(empty)'}" for n, line in enumerate(lines[:8], 1)]
 numbers = [str(n) for n in range(1, len(names) + 1)]
 figure = plots.matrix(encoder.similarity(vectors[:8], vectors[:8]), names, numbers, digits=1)
-plots.show(figure, "Cosines of the first lines. In the sample, the two about onions are alike.")
+plots.show(figure, f"The cosines among the first lines of {sentences_label}.")
 
 # %% [markdown]
 # ## Score an encoder, ours or anyone's
 #
-# A file of pairs has two texts and a score in each row; we made up the sample's scores. Every
-# evaluation takes a plain function from a list of sentences to an array. So the rival can be
-# anything: here scikit-learn's counts of letter triples, or else a transformer's `model.encode`.
+# In the sample, the two lines about onions get a high cosine, as they should. To measure such
+# agreement we need a file of pairs, with two texts and a similarity score in each row. (We made up
+# the sample's scores.)
+#
+# Every evaluation in the package takes a plain function from a list of sentences to an array, so it
+# can score anyone's encoder. A transformer's `model.encode` would do. Here we compare with
+# scikit-learn's counts of *character trigrams*, which are runs of three letters.
 
 # %% tags=["nbval-ignore-output"]
 from sklearn.feature_extraction.text import HashingVectorizer
 
-pairs = io.read_pairs(pairs_file)
+pairs = io.read_pairs(pairs_path)
 letters = HashingVectorizer(analyzer="char_wb", ngram_range=(3, 3), n_features=4096)
 rivals = {
-    "your model": encoder.encode,
+    "the trained model": encoder.encode,
     "frames": frames.encode,
-    "letter triples": letters.transform,
+    "character trigrams": letters.transform,
 }
 scores = {name: evaluate.similarity(encode, pairs) for name, encode in rivals.items()}
 plots.table(
     ["encoder", "Spearman", "Pearson", "pairs"],
     [[name, score.spearman, score.pearson, score.pairs] for name, score in scores.items()],
     digits=2,
-    caption="Correlations of each encoder's cosines with the scores.",
+    caption=f"Correlations of each encoder's cosines with the scores in {pairs_label}.",
 )
-plots.expect(scores["your model"].unencoded == 0, "every sentence of the pairs to get a vector")
+plots.expect(scores["the trained model"].unencoded == 0, "every sentence to get a vector")
 
 # %% [markdown]
-# In the sample the shared words often point the wrong way, which is hard on them all. But six pairs
-# prove nothing; the second exercise shows how little. `evaluate.sts`, `sick`, `sentiment` and
-# `role_probe` take the same function, and give the figures of the earlier chapters.
+# The sample is hard for all three, because its pairs that share the most letters often differ in
+# meaning. But six pairs prove nothing, as exercise 2 shows. The benchmarks of the earlier chapters
+# take the same kind of function: try `evaluate.sts`, `evaluate.sick` or `evaluate.sentiment`.
 #
 # ## Fine-tune on scored pairs
 #
-# Pairs can teach as well as test. Fine-tuning goes on training a model that is trained
-# already, on the task that you care about. Scale each score to a target $t$ between 0 and 1, and
-# let $\mathbf{a}$ and $\mathbf{b}$ be the pair's vectors.
-# [`symvec.fine_tune`](../reference/api.md#symvec.fine_tune) minimises the mean of
+# Scored pairs can also be training data. To *fine-tune* a model is to go on training it on the task
+# that you care about. First we scale each score to a target $t$ between 0 and 1: on a scale from 0
+# to 5, a score of 4 becomes $t = 0.8$. With $\mathbf{a}$ and $\mathbf{b}$ for the vectors of the
+# two sentences, the loss of a pair is
 #
 # $$
-# \bigl(\cos(\mathbf{a}, \mathbf{b}) - t\bigr)^2
+# \mathcal{L} = \bigl(\cos(\mathbf{a}, \mathbf{b}) - t\bigr)^2. \tag{1}
 # $$
 #
-# and returns a new model. One network encodes both sentences, as in the regression objective of
-# [Reimers and Gurevych (2019)](../reference/bibliography.md#reimers2019).
+# [`symvec.fine_tune`](../reference/api.md#symvec.fine_tune) minimises the mean of equation (1) over
+# the pairs, and returns a new model. The same network encodes both sentences, as in the regression
+# objective of [Reimers and Gurevych (2019)](../reference/bibliography.md#reimers2019).
 
 # %% tags=["nbval-ignore-output"]
-tuned = symvec.fine_tune(encoder, pairs, out=run / "tuned")
+tuned = symvec.fine_tune(encoder, pairs, out=run / "tuned", overwrite=True, device=device)
 before, after = (evaluate.similarity(one.encode, pairs).pearson for one in (encoder, tuned))
-print(f"Pearson on the pairs that it trained on: {before:.2f} before, {after:.2f} after")
+print(f"Pearson on {pairs_label}: {before:.2f} before, {after:.2f} after")
 plots.expect(after > before, "fine-tuning to raise the correlation on its own pairs")
 
 # %% [markdown]
-# A gain on the training pairs may be mere overfitting. Keep other pairs back, and pass
-# them as `dev=`. Here is a recorded run that did so: the shipped `tree-dep`, fine-tuned with the
-# defaults on SICK's training set, and scored on its test set.
+# We scored the very pairs that we trained on, so this gain may be nothing but overfitting. With
+# your own data, hold some pairs out and pass them as `dev=`. The next table comes from a recorded
+# run with a proper test: the package's `tree-dep` was fine-tuned on SICK's training set, and scored
+# on its test set.
 
 # %% tags=["hide-input"]
 recorded = io.read_record("fine-tune")["results"]
@@ -293,21 +344,26 @@ plots.table(
 # %% [markdown]
 # ## Take the results home
 #
-# A browser downloads files, not folders, so we pack each model. Right-click a file in the file
-# list and choose *Download*; on Binder and Colab, whatever you leave is gone when you disconnect.
-# At home, unpack a model and give its folder to `symvec.load`.
+# A browser can download files but not folders, so we pack each model into a zip file. Right-click a
+# file in the file list and choose *Download*. Do it before you leave: Binder and Colab delete your
+# files when you disconnect. At home, unpack a model and give its folder to `symvec.load`.
 
 # %%
 for name in ("model", "tuned"):
     shutil.make_archive(str(run / name), "zip", run, name)
-print(*sorted(path.as_posix() for path in run.glob("*.*")), sep="\n")
+
+made_from = {"frames.npy": sentences_label, "vectors.npy": sentences_label}
+made_from |= {"model.zip": dictionary_label, "tuned.zip": pairs_label}
+for name, label in made_from.items():
+    print(f"{(run / name).as_posix()}, from {label}")
 
 # %% [markdown]
 # ## Another language
 #
-# The shipped vectors and parser are English. For another language, bring word vectors (word2vec,
-# GloVe or fastText files) and a source of trees. That can be Stanza's models for the language, as
-# in `parser="stanza:de"`, which are downloaded on first use, or trees of your own.
+# The package's word vectors and parser are for English. For another language you need two things:
+# word vectors (a word2vec, GloVe or fastText file), and trees. With `parser="stanza:de"`, for
+# example, the trees come from Stanza's German models, which are downloaded on first use. Or you can
+# supply the trees yourself, as in this toy German dictionary.
 
 # %%
 from symvec.core import DependencyTree
@@ -319,17 +375,18 @@ german_vectors.write_text(
 )
 texts = {"Welpe": "junger Hund", "Greis": "alter Mann", "Knabe": "junger Mann"}
 rows = [(word, DependencyTree(text.split(), [2, 0])) for word, text in texts.items()]
-german = symvec.train(rows, vectors=german_vectors, epochs=60, held_out=0, progress=False)
+german = symvec.train(rows, vectors=german_vectors, epochs=60, held_out=0, device=device)
 print(texts["Greis"], "->", german.lookup(rows[1][1], k=1)[0][0])
 
 # %% [markdown]
-# A model that was trained on given trees has no parser, and refuses raw text rather than parse
-# German as English. `frames` is for English alone, and `roles` knows a few English words, such as
-# *by* and *not*, so prefer the other models here.
+# A model that was trained on your trees has no parser. It refuses raw text, so that it never parses
+# German as English. Avoid `frames` and `roles` for other languages, because both have rules for
+# English words such as *by* and *not*.
 #
 # ## When a file is wrong
 #
-# Nothing is guessed or dropped in silence. The error names the file, the line and the cause.
+# The package never drops a row without telling you. If a file cannot be read, the error names the
+# file, the line and the cause.
 
 # %%
 bad = Path(scratch.name, "bad.tsv")
@@ -359,8 +416,8 @@ except symvec.InputError as error:
 #
 # - `symvec.load("frames")` encodes English with no training.
 # - `symvec.train` learns from a dictionary, and `symvec.fine_tune` from scored pairs.
-# - `encode` takes text or trees. One row comes out for each that goes in, and whatever was empty or
-#   unknown is counted.
+# - `encode` takes text or trees. It returns one row for each, and a warning counts those that were
+#   empty or had no known word.
 # - Every evaluation takes a function, so it can score any encoder.
 # - Another language needs its own word vectors, and its own trees or Stanza models.
 #
@@ -383,30 +440,30 @@ io.read_vectors(german_vectors, words=["hund", "welpe"]).index_to_key
 # ### Exercise 2
 
 # %% [markdown]
-# **2.** Is your model really better, or worse, than the letter triples on these pairs? Put an
-# interval on the difference.
+# **2.** Is the trained model really better, or worse, than the character trigrams on these pairs?
+# Find a [confidence interval](similarity.ipynb#Is-a-difference-real?) for the difference.
 
 # %% [markdown] tags=["live"]
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# With the sample's six pairs the interval is enormous, and not even the sign of the gain is sure.
-# To resolve a difference of a few hundredths takes thousands.
+# With the sample's six pairs the interval is enormous, and even the sign of the difference is
+# uncertain. To detect a difference of 0.02 takes thousands of pairs.
 
 # %% tags=["solution", "nbval-ignore-output"]
 found = [evaluate.cosines(encode, pairs) for encode in (encoder.encode, letters.transform)]
 gain, low, high = evaluate.bootstrap(*found, [pair.score for pair in pairs])
-print(f"gain in Spearman {gain:.1f}, 95% interval from {low:.1f} to {high:.1f}")
+print(f"Gain in Spearman on {pairs_label}: {gain:.2f} ({low:.2f} to {high:.2f})")
 plots.expect(len(pairs) > 6 or high - low > 0.5, "six pairs to give a wide interval")
 
 # %% [markdown] tags=["live"]
 # ### Exercise 3
 
 # %% [markdown]
-# **3.** Score 200 pairs of sentences from your own field, and set half of them aside. Fine-tune on
-# 25, 50 and 100 of the others, and plot the held-out correlation against their number. How many
-# pairs does it take to beat the untuned model by more than the interval? What does the tuned model
-# lose on STS 2014?
+# **3.** *(Open.)* Score 200 pairs of sentences from your own field, and set half of them aside.
+# Fine-tune on 25, 50 and 100 of the others, and plot the held-out correlation against their number.
+# How many pairs does it take to beat the untuned model by more than the interval? What does the
+# tuned model lose on STS 2014?
 #
 # ## Further reading
 #
@@ -416,3 +473,6 @@ plots.expect(len(pairs) > 6 or high - low > 0.5, "six pairs to give a wide inter
 #   data for sentence encoders.
 # - [Reimers and Gurevych (2019)](../reference/bibliography.md#reimers2019) fine-tune a transformer
 #   on pairs, so that its vectors can be compared by cosine.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Beyond the bag of words](../sentences/beyond.ipynb)

@@ -13,11 +13,18 @@
 # %% [markdown]
 # # Sentiment
 #
-# A cosine reads a vector in just one way. A trained classifier can dig for whatever it needs. So
-# the paper has a second test, sentiment analysis: freeze the encoder, and train a classifier on
-# its vectors to tell how much a critic liked a film. Using what was learned on one task for another
-# is **transfer learning**. If the vector has kept the sentiment anywhere, the classifier should find
-# it.
+# Two sentences can have a high cosine, and still differ in a few directions that a classifier could
+# learn to use. So the paper has a second test, sentiment analysis. We *freeze* the encoder, which
+# means that its weights no longer change. Then we train a classifier on its vectors, to tell how
+# much a critic liked a film. Did reading a dictionary produce vectors that are useful for that?
+#
+# Using what was learned on one task for another is called **transfer learning**.
+#
+# **After this chapter you can**
+#
+# - test a frozen encoder by training a classifier on its vectors;
+# - compute precision, recall and F1, and choose between their averages;
+# - explain why antonyms and negation are hard for these encoders.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -53,8 +60,8 @@ plots.show(diagram, "The test of transfer. Only the classifier ever sees a senti
 # %% [markdown]
 # The sentences come from the Stanford Sentiment Treebank, or SST
 # ([Socher et al., 2013](../reference/bibliography.md#socher2013)). People labelled every phrase in
-# it from 0, very negative, to 4, very positive. Its trees are binary already, so the tree models
-# read them as they are, with no parser.
+# it from 0, very negative, to 4, very positive. Each sentence comes with a binary tree, so our tree
+# models need no parser here.
 
 # %%
 import json
@@ -71,53 +78,68 @@ example = next(tree for tree in development if 6 <= len(tree.words) <= 8 and "no
 plots.show(example, "A sentence of SST. A mildly positive phrase, 3, turns negative, 1, at “not”.")
 
 # %% [markdown]
-# The paper uses only the root's label, with five classes or with three: negative, neutral and
-# positive.
+# The paper uses only the label of the whole sentence. It runs the test twice: with all five
+# classes, and with three (negative, neutral and positive).
 #
 # ## The classifier
 #
-# A support vector machine, or SVM ([Cortes and Vapnik, 1995](../reference/bibliography.md#cortes1995)),
-# separates two classes, $y = +1$ and $y = -1$, by the boundary that leaves the widest margin
-# between them. Its verdict on a new vector is the sign of a weighted vote among the training
-# vectors $\mathbf{s}_i$:
+# The classifier is a support vector machine, or SVM
+# ([Cortes and Vapnik, 1995](../reference/bibliography.md#cortes1995)). It separates two classes,
+# $y = +1$ and $y = -1$, by the boundary that leaves the widest margin between them. To classify a
+# new vector $\mathbf{s}$, it lets each training vector $\mathbf{s}_i$ vote for its own class $y_i$,
+# and takes the sign of the total:
 #
 # $$
 # \begin{aligned}
 # f(\mathbf{s}) &= b + \sum_i \alpha_i\, y_i\, K(\mathbf{s}_i, \mathbf{s}) \\
 # K(\mathbf{s}_i, \mathbf{s}) &= \exp\bigl(-\gamma\, \lVert \mathbf{s}_i - \mathbf{s} \rVert^2\bigr).
 # \end{aligned}
+# \tag{1}
 # $$
 #
-# Training finds the weights $\alpha_i$, between 0 and a limit $C$. The vectors with a weight above
-# 0 are the *support vectors*, and a small $C$ is regularisation: no single one can bend the
-# boundary far. The kernel $K$, a *radial basis function*, gives near vectors the louder voice. For
-# five classes, one SVM is trained for each pair of them.
+# A vote in equation (1) has two weights. The first is the kernel $K$, here a *radial basis
+# function*. It is 1 when the two vectors are equal, and falls towards 0 with their distance, at a
+# rate set by $\gamma$. So nearby training vectors count the most. The second weight is $\alpha_i$,
+# which training chooses between 0 and a limit $C$. The vectors with $\alpha_i > 0$ are the *support
+# vectors*. A small $C$ acts as regularisation, because no single vector can then move the boundary
+# far. For five classes, we train one SVM for each pair of classes, and take the class that wins
+# most often.
 #
-# The paper does not name its kernel, so this one is our choice. We weigh the classes equally. The
-# hyperparameters $C$ and $\gamma$ are the same for
-# every encoder. They were picked with the untrained mean on the development set.
+# The paper does not name its kernel, so this one is our choice. We weight the training sentences so
+# that each class counts equally. We chose $C$ and $\gamma$ on the development set, using the
+# untrained mean of the word vectors, and keep them the same for every encoder.
 #
 # ## Which F1?
 #
-# The paper reports "F1" without saying which, and it matters. For one class, **precision** $P$ is
-# the share of the classifier's claims that are true, and **recall** $R$ is the share of the true
-# cases that it claims. The **F1 score** is their harmonic mean, which is high only if both are:
+# The paper reports an "F1" score, but there are several, and it does not say which. Start with one
+# class. Suppose that 4 sentences are truly positive. A classifier calls 5 sentences positive, and
+# these include all 4.
+#
+# Its **precision** $P$ is the share of its positive predictions that are right, here 4/5. Its
+# **recall** $R$ is the share of the truly positive sentences that it finds, here 4/4. The **F1
+# score** is their harmonic mean, which is high only if both are high:
 #
 # $$
-# F_1 = \frac{2PR}{P + R} = \frac{2 \cdot \text{hits}}{\text{true} + \text{claimed}}.
+# F_1 = \frac{2PR}{P + R}. \tag{2}
 # $$
 #
-# The *macro* average counts each class alike. The *weighted* average counts each sentence alike,
-# and so forgives a classifier that ignores a small class.
+# Here $F_1 = 0.89$. In terms of counts, equation (2) is twice the number of right predictions of
+# the class, divided by the number of its true cases plus the number of its predictions:
+# $2 \cdot 4 / (4 + 5)$.
+#
+# Each class has its own F1, and there are two common ways to average them. The *macro* average
+# gives every class the same weight. The *weighted* average weights each class by its number of
+# sentences, so it hardly penalises a classifier that ignores a small class. The classifier below
+# never predicts *neutral*.
 
 # %%
 truth = np.array([-1, -1, -1, -1, 0, 0, 1, 1, 1, 1])
 guess = np.array([-1, -1, -1, -1, -1, 1, 1, 1, 1, 1])  # never says neutral
 
 classes = np.unique(truth)[:, None]
-true, claimed = np.sum(truth == classes, axis=1), np.sum(guess == classes, axis=1)
+true, predicted = np.sum(truth == classes, axis=1), np.sum(guess == classes, axis=1)
 hits = np.sum((truth == classes) & (guess == classes), axis=1)
-f1 = 2 * hits / (true + claimed)
+f1 = 2 * hits / (true + predicted)
 macro, weighted = f1.mean(), np.average(f1, weights=true)
 print(f"macro {macro:.2f}, weighted {weighted:.2f}, accuracy {np.mean(truth == guess):.2f}")
 
@@ -125,10 +147,13 @@ theirs = [f1_score(truth, guess, average=kind) for kind in ("macro", "weighted")
 plots.expect(np.allclose([macro, weighted], theirs), "scikit-learn to agree")
 
 # %% [markdown]
-# The same answers score 0.59 or 0.80, as one pleases. We give all three, and lead with the
-# strictest. Here is [`evaluate.sentiment`](../reference/api.md#symvec.evaluate.sentiment) at work
-# on the untrained mean, with part of the training set. A **confusion matrix** shows where the
-# sentences of each class end up.
+# The same predictions score anywhere from 0.59 to 0.80, depending on the measure. We report all
+# three measures. Macro F1 comes first, because it is the hardest to raise by ignoring a class.
+#
+# Now we run the real test, [`evaluate.sentiment`](../reference/api.md#symvec.evaluate.sentiment),
+# on the untrained mean. To keep it quick we use only part of the training set. The result is drawn
+# as a **confusion matrix**: each row is a true class, and shows which classes were predicted for
+# its sentences.
 
 # %% tags=["needs-data"]
 limit = 4000  # training sentences
@@ -147,19 +172,21 @@ plots.expect(0.27 < scores.macro_f1 < 0.4, "a macro F1 near a third")
 plots.expect(shares[0, :2].sum() > shares[0, 3:].sum(), "very bad films to land on the bad side")
 
 # %% [markdown]
-# The side is mostly right, the strength is often wrong, and neutral sentences go anywhere.
+# The classifier usually tells good from bad. It often confuses *good* with *very good*, and *bad*
+# with *very bad*. Its predictions for neutral sentences are spread over all the classes.
 #
 # ## The paper's third table
 #
-# These are the [recorded runs](../reference/results.ipynb) on the test set. Our
-# [skip-thoughts](skip_thoughts.ipynb) had 50 steps of training, against the paper's three weeks, so
-# that row is no test of the method. The larger skip-thoughts model is only quoted.
+# These are [recorded runs](../reference/results.ipynb) on the test set, with the
+# [models of the training chapter](training.ipynb#The-paper's-eight-models). For skip-thoughts, an
+# encoder that learns from books, we only quote the paper; a later chapter trains a
+# [much smaller one](skip_thoughts.ipynb#On-real-text). The last four rows are our
+# [controls](similarity.ipynb#Whose-credit-is-it?).
 
 # %% tags=["hide-input"]
 paper = json.loads(io.project_file("paper.json").read_bytes())["rows"]
 models = {name: row["label"] for name, row in paper.items()}
 models |= {
-    "skip-thoughts-1200": "Skip-thoughts 1200 (ours: 50 steps)",
     "tree-dep-all": "Dep 250, all WordNet",
     "mean": "untrained mean",
     "mean-second-table": "untrained mean, two tables",
@@ -168,7 +195,7 @@ models |= {
 for column, count in enumerate(("5", "3")):
     rows = []
     for name, label in models.items():
-        ours = {} if name == "skip-thoughts-4800" else io.read_record(name)["results"]["sst"][count]
+        ours = {} if name.startswith("skip") else io.read_record(name)["results"]["sst"][count]
         theirs = paper[name]["f1"][column] if name in paper else None
         rows.append([label, *map(ours.get, ("macro_f1", "weighted_f1", "accuracy")), theirs])
     header = ["model", "macro F1", "weighted F1", "accuracy", "the paper's F1"]
@@ -176,45 +203,53 @@ for column, count in enumerate(("5", "3")):
 
 # %% [markdown]
 # As in the paper, the bag of words beats every network that was trained on the dictionary. And the
-# untrained mean does at least as well as the bag of words: whatever the dictionary teaches, it is
-# not sentiment. Better word vectors do help. The row with two tables sets a second bag beside the
-# mean, from vectors that a transformer gave to each word alone, and it has read no dictionary
-# either.
+# untrained mean does at least as well as the bag of words. So training on the dictionary did not
+# help with sentiment.
 #
-# The paper also found its dependency trees three or four points ahead of its chains, and took that
-# as strong evidence for trees. We do not find it. Each of our Dep rows is within two points of its
-# Seq row, and more often behind than ahead, though these trees are the treebank's own.
+# Better word vectors do help a little. The row with *two tables* concatenates the untrained mean
+# with a second mean, of vectors that a transformer computed for each word on its own. It uses no
+# dictionary either.
+#
+# The paper found that dependency trees (Dep) scored 0.03 or 0.04 higher than chains (Seq), and took
+# that as strong evidence for trees. We do not find this. Each of our Dep rows is within about 0.02
+# of the matching Seq row. Parsing errors cannot be the reason, since these trees come from the
+# treebank.
 #
 # ## Why is it so hard?
 #
-# Words that stand in the same contexts get like vectors, and antonyms do stand in the same
-# contexts. Then there is negation, which should reverse a feeling and leave the topic alone.
+# There are two difficulties. First, words that occur in the same contexts get similar vectors, and
+# antonyms such as *good* and *bad* do occur in the same contexts. Second, negation should reverse
+# the sentiment of a phrase, and yet leave its topic the same. Here is how the Tree-LSTM treats
+# both.
 
 # %%
 encoder = symvec.load("tree-dep")
+sentence = "a good film"
 others = ["a fine film", "a bad film", "not a good film"]
-fine, bad, negated = encoder.similarity("a good film", others)
+cosines = dict(zip(others, encoder.similarity(sentence, others), strict=True))
 plots.table(
-    ["sentence", "cosine with “a good film”"],
-    zip(others, [fine, bad, negated], strict=True),
+    ["sentence", f"cosine with “{sentence}”"],
+    cosines.items(),
     caption="A synonym, an antonym and a negation, as the Tree-LSTM sees them.",
 )
-plots.expect(fine - bad < 0.1, "the antonym to be nearly as close as the synonym")
+gap = encoder.similarity(sentence, "a fine film") - encoder.similarity(sentence, "a bad film")
+plots.expect(gap < 0.1, "the antonym to be nearly as close as the synonym")
 
 # %% [markdown]
-# A bad film is nearly as close to a good one as a fine film is. The *not* does move the vector, but
-# no cosine says that it moves it the right way.
+# *A bad film* is nearly as close to *a good film* as *a fine film* is. Adding *not* does move the
+# vector, but the cosine cannot tell us whether it moves towards the negative reviews.
 #
-# None of this shows that the cell *cannot* compose sentiment, only that a dictionary never asked it
-# to. The [next chapter](labels.ipynb) trains the same kind of network on the labels themselves.
+# This does not show that a Tree-LSTM *cannot* compose sentiment. Predicting headwords may simply
+# not require it. The [next chapter](labels.ipynb) trains the same kind of network on the labels
+# themselves.
 #
 # ## Summary
 #
-# - A classifier on a frozen encoder tests what the vector holds, where a cosine tests how it is
-#   arranged.
-# - Say which F1 you mean. On unequal classes the variants lie far apart.
-# - A dictionary does not teach sentiment. Its networks keep less of it than the word vectors had,
-#   and trees keep no more than chains.
+# - A classifier on a frozen encoder tests what information the vectors contain. A cosine tests only
+#   which vectors are near each other.
+# - Say which F1 you report. When the classes differ in size, the averages can be far apart.
+# - Training on a dictionary does not help with sentiment. The networks score below the untrained
+#   mean of their word vectors, and trees score no higher than chains.
 #
 # ## Exercises
 #
@@ -230,7 +265,8 @@ plots.expect(fine - bad < 0.1, "the antonym to be nearly as close as the synonym
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# Accuracy flatters it. The macro average gives four of the five classes a zero.
+# The accuracy is the share of that class, which looks respectable. Macro F1 is much lower, because
+# the other four classes each have an F1 of zero.
 
 # %% tags=["solution", "needs-data"]
 labels = np.array([int(tree.label) for tree in development])
@@ -249,10 +285,10 @@ print(f"accuracy {np.mean(always == labels):.2f}, macro F1 {macro:.2f}")
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# The standard error of a share $p$ among $n$ cases is $\sqrt{p(1 - p)/n}$, here one point, so a 95%
-# interval reaches two points each way. That covers the differences between Seq and Dep, and between
-# the mean and the bag of words. To settle those, compare the models on the same resamples, as with
-# the [paired bootstrap](similarity.ipynb#is-a-difference-real).
+# The standard error of a share $p$ among $n$ cases is $\sqrt{p(1 - p)/n}$, here 0.01. A 95%
+# interval reaches about two standard errors each way, so 0.02. That covers the differences between
+# Seq and Dep, and between the mean and the bag of words. To settle those, compare the models on the
+# same resamples, as with the [paired bootstrap](similarity.ipynb#Is-a-difference-real?).
 
 # %% tags=["solution"]
 print(f"standard error {np.sqrt(0.3 * 0.7 / 2210):.3f}")
@@ -262,7 +298,7 @@ print(f"standard error {np.sqrt(0.3 * 0.7 / 2210):.3f}")
 
 # %% [markdown]
 # **3.** *(Open.)* Collect the phrases of SST that consist of *not* or *n't* and one other phrase.
-# How does the label change from that phrase to the whole: is it mirrored, or pulled towards
+# How does the label change from that phrase to the whole: is it reversed, or pulled towards
 # neutral? Train a classifier on frozen phrase vectors, from the mean and from `tree-dep`. Does
 # either follow the change?
 #
@@ -273,3 +309,6 @@ print(f"standard error {np.sqrt(0.3 * 0.7 / 2210):.3f}")
 # classifiers on frozen sentence embeddings to ask what else they hold.
 # [Wieting and Kiela (2019)](../reference/bibliography.md#wieting2019) show how much of such a score
 # an encoder with random weights already earns.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Tree-LSTMs with labels](labels.ipynb)

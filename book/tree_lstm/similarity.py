@@ -14,9 +14,15 @@
 # # Similarity
 #
 # Our networks have only ever read definitions. Have they learned anything about sentences in
-# general? The paper's test is **semantic textual similarity**, or STS. Take pairs of sentences that
-# people have scored for likeness of meaning, encode each sentence, and see whether the cosines
-# follow the scores. Nothing is fitted to those scores, so the vectors have to be right as they are.
+# general? The paper's test is **semantic textual similarity**, or STS. People are shown pairs of
+# sentences, and score how similar their meanings are. We encode both sentences of each pair, and
+# check whether the cosines follow the people's scores. Nothing is trained on those scores.
+#
+# **After this chapter you can**
+#
+# - score a sentence encoder against people's judgements of similarity;
+# - use controls, the bootstrap and several seeds to decide whether a difference is real;
+# - check whether a benchmark is sensitive to word order at all.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -49,21 +55,25 @@ diagram.arrow(diagram.label(362, 100, "people's score", size=13), compare)
 plots.show(diagram, "The test of similarity. One frozen encoder reads both sentences of each pair.")
 
 # %% [markdown]
-# This chapter repeats the paper's tables, and then does what any such table needs: it adds
-# controls, asks which differences are more than luck, and checks whether the test could have seen
-# what it was looking for.
+# We first repeat the paper's tables. Then we ask three questions that you should ask of any table
+# of results. Would a simpler method do as well? Could the differences be luck? And does the
+# benchmark measure what we care about?
 #
 # ## Two correlations
 #
-# **Pearson's correlation** $r$ is the cosine of two lists of numbers, after each has had its mean
-# taken away:
+# We have two lists with one value for each pair: the cosines $\mathbf{x}$, and the people's scores
+# $\mathbf{y}$. A correlation measures how well they agree. For **Pearson's correlation** $r$,
+# subtract from each list its own mean, $\bar{x}$ or $\bar{y}$, and take the cosine of the results:
 #
 # $$
 # r(\mathbf{x}, \mathbf{y}) = \cos(\mathbf{x} - \bar{x},\ \mathbf{y} - \bar{y}).
+# \tag{1}
 # $$
 #
-# Spearman's $\rho$ is the same for their *ranks*, so it asks only whether the pairs come in the
-# right order. We score five pairs of our own to see it work, and check
+# For Spearman's correlation $\rho$, first replace each value by its *rank*, so that
+# $(0.9, 0.2, 0.5)$ becomes $(3, 1, 2)$, and then apply equation (1). It asks only whether the
+# cosines put the pairs in the right order. The paper reports both correlations; our tables give
+# Spearman's. Let us compute the two on five pairs that we scored ourselves, and check
 # [`evaluate.similarity`](../reference/api.md#symvec.evaluate.similarity).
 
 # %%
@@ -102,14 +112,20 @@ theirs = evaluate.similarity(mean.encode, pairs)
 plots.expect(np.allclose([r, rho], [theirs.pearson, theirs.spearman]), "the package to agree")
 
 # %% [markdown]
-# The real **benchmarks** are five sets from SemEval's STS task of 2014
-# ([Agirre et al., 2014](../reference/bibliography.md#agirre2014)), and SICK
-# ([Marelli et al., 2014](../reference/bibliography.md#marelli2014)). A sixth STS set is made from
-# WordNet's definitions, and so is left out. SICK's pairs were built to differ in grammar, and each
-# is also marked as an entailment, a contradiction or neutral.
+# A **benchmark** is a public data set on which models are compared. The paper uses two:
 #
-# The paper does not say which part of SICK it used. We report its **test set**, which is for final
-# scores alone. For looking and choosing there is a **development set**, here the 500 "trial" pairs.
+# - *STS 2014* ([Agirre et al., 2014](../reference/bibliography.md#agirre2014)) has pairs from news,
+#   forums, tweets, image captions and headlines. We leave out its sixth set, which is made from
+#   WordNet's definitions, our training data.
+# - *SICK* ([Marelli et al., 2014](../reference/bibliography.md#marelli2014)) has pairs that were
+#   built to differ in grammar. Besides its score, each pair has a label: the first sentence entails
+#   the second, contradicts it, or is neutral.
+#
+# A benchmark's **test set** is only for final scores. For exploring and for choosing settings there
+# is a separate **development set**, which in SICK is the 500 "trial" pairs. The paper does not say
+# which part of SICK it used. Our recorded tables use the test set, and the cells that run here use
+# the trial pairs. They compare the untrained mean of the word vectors with the package's Tree-LSTM,
+# `tree-dep`.
 
 # %% tags=["needs-data"]
 trial = io.datasets.sick("trial")
@@ -135,16 +151,21 @@ contradictions = np.array([by_mean, by_tree])[:, kinds == "contradiction"]
 plots.expect(np.median(contradictions, axis=1) > 0.8, "contradictions to get high cosines")
 
 # %% [markdown]
-# Both models follow the scores in the large. Both also give high cosines to contradictions, such as
-# a sentence and its own negation, which people score well below a paraphrase.
+# For both models the cosine rises with the score. But both also give high cosines to
+# contradictions, such as a sentence and its own negation. People score those well below a
+# paraphrase.
 #
 # ## The paper's first table
 #
-# Each cell has our [recorded figure](../reference/results.ipynb) and then, in brackets, the
-# paper's. Its dictionary and word vectors were not ours, so compare the patterns, not the digits.
-# Where it has a dash, it could not encode some sentences; we encode them all. Our
-# [skip-thoughts](skip_thoughts.ipynb) had 50 steps of training, against the paper's three weeks, so
-# that row is no test of the method. The larger skip-thoughts model is only quoted.
+# The rows are the [eight models of the last chapter](training.ipynb#The-paper's-eight-models). Each
+# entry gives our
+# [recorded figure](../reference/results.ipynb#The-dictionary-runs-and-their-controls), and then the
+# paper's in brackets. The paper used another dictionary and other word vectors, so compare the
+# patterns and not the digits. A dash means that the paper could not encode some of the sentences.
+#
+# The paper also tests skip-thoughts, an encoder that learns from books. It trained that for weeks,
+# so we only quote its figures. We train a [much smaller one](skip_thoughts.ipynb#On-real-text) in a
+# later chapter.
 
 # %% tags=["hide-input"]
 paper = json.loads(io.project_file("paper.json").read_bytes())
@@ -159,57 +180,48 @@ def both_scores(name):
     return results(name)["sts14"]["mean"]["spearman"], results(name)["sick"]["all"]["spearman"]
 
 
-def first_table(measure):
-    rows = []
-    for name, row in paper["rows"].items():
-        cells = ["(–)" if value is None else f"({value:.2f})" for value in row[measure]]
-        if name != "skip-thoughts-4800":
-            ours = results(name)["sts14"] | results(name)["sick"]
-            columns = zip(paper["columns"], cells, strict=True)
-            cells = [f"{ours[key][measure]:.2f}\u00a0{cell}" for key, cell in columns]
-        mark = " (ours: 50 steps)" if name == "skip-thoughts-1200" else ""
-        rows.append([row["label"] + mark, *cells])
-    for benchmark, part in (("STS 2014", slice(1, 6)), ("SICK", slice(6, None))):
-        top, *body = ([row[0], *row[part]] for row in (header, *rows))
-        plots.table(top, body, caption=f"{measure.title()} on {benchmark}: ours (the paper's).")
-
-
-first_table("spearman")
+rows = []
+for name, row in paper["rows"].items():
+    cells = ["(–)" if value is None else f"({value:.2f})" for value in row["spearman"]]
+    if not name.startswith("skip-thoughts"):
+        ours = results(name)["sts14"] | results(name)["sick"]
+        columns = zip(paper["columns"], cells, strict=True)
+        cells = [f"{ours[key]['spearman']:.2f}\u00a0{cell}" for key, cell in columns]
+    rows.append([row["label"], *cells])
+for benchmark, part in (("STS 2014", slice(1, 6)), ("SICK", slice(6, None))):
+    top, *body = ([row[0], *row[part]] for row in (header, *rows))
+    plots.table(top, body, caption=f"Spearman's correlation on {benchmark}: ours (the paper's).")
 
 # %% [markdown]
-# Much is as in the paper. Of the dictionary models, the bag of words has the best correlation in
-# every column. Images are easy and forums hard. Among SICK's contradictions every model is lost, at
-# about 0.1. And twice the hidden state buys nothing.
+# Several patterns are the same as in the paper:
 #
-# Two things are not as in the paper. Its RNN is its weakest dictionary model, while on STS ours beats both
-# plain dependency trees in three sets of five, and in the mean. And the backward link, which cost
-# the paper a little, gains us a few hundredths. Recall too that the
-# [held-out errors](training.ipynb#the-papers-eight-models) came in another order.
+# - Among the dictionary models, the bag of words has the highest correlation in every column.
+# - Image captions are the easiest set of STS 2014, and forum posts the hardest.
+# - On SICK's contradictions, every model has a correlation of only about 0.1.
+# - A hidden state of 500 dimensions is no better than one of 250.
 #
-# Pearson's correlation tells the same story.
-
-# %% tags=["hide-input"]
-first_table("pearson")
-
-# %% [markdown]
-# > **Note.** The recorded runs of the paper's models, here and in the neighbouring chapters, were
-# > parsed by an earlier version of the package's parser. A repeat of the Dep rows would differ a
-# > little. The last two experiments of this chapter use the present one.
+# Two patterns differ. The RNN is the paper's weakest dictionary model, but on STS 2014 ours is
+# about as good as the Tree-LSTMs. And the backward link (BL) lowered most of the paper's scores a
+# little, but raises most of ours.
 #
 # ## Whose credit is it?
 #
-# A table like that invites us to praise the dictionary. Before we do, we need **controls**: runs
-# that lack the thing being praised. What do the word vectors score with no dictionary at all?
+# It is tempting to conclude that the dictionary taught the models these scores. To check that, we
+# need **controls**: runs that lack the ingredient whose effect we want to know. The main control
+# here is the untrained mean, which uses the same word vectors and no dictionary. The chart has
+# several more:
 #
-# - *SIF* ([Arora et al., 2017](../reference/bibliography.md#arora2017)) is the mean with common
-#   words weighed down.
-# - *Two tables* sets a second bag of word vectors beside the mean, as the
-#   [encoder `roles`](../reference/results.ipynb#the-encoder-roles) does.
-# - *Our word2vec* was trained on WordNet's glosses, and never saw a pair of sentences.
-# - *all-MiniLM-L6-v2* is today's small reference: the transformer MiniLM
-#   ([Wang et al., 2020](../reference/bibliography.md#wang2020)), made into a sentence encoder in the
-#   manner of [Reimers and Gurevych (2019)](../reference/bibliography.md#reimers2019) by
-#   [contrastive training](training.ipynb#contrastive-training) on about a billion pairs.
+# - *SIF* ([Arora et al., 2017](../reference/bibliography.md#arora2017)) is an untrained mean that
+#   gives frequent words a lower weight.
+# - *Two tables* concatenates the untrained mean with the mean from a second table of word vectors,
+#   the one that the [encoder `roles`](../reference/results.ipynb#The-encoder-roles) uses.
+# - *Learned inputs* starts from random input vectors, and trains them with the network.
+# - *Our word2vec* replaces the pretrained word vectors by weaker ones, which we trained on
+#   WordNet's definitions and examples.
+# - *all-MiniLM-L6-v2* shows what a small modern encoder scores. It is the transformer MiniLM
+#   ([Wang et al., 2020](../reference/bibliography.md#wang2020)), made into a sentence encoder in
+#   the manner of [Reimers and Gurevych (2019)](../reference/bibliography.md#reimers2019), by
+#   [contrastive training](training.ipynb#Contrastive-training) on about a billion pairs.
 
 # %% tags=["hide-input"]
 controls = {
@@ -234,23 +246,27 @@ plots.bars(list(controls.values()), series, ax=ax, xlabel="Spearman correlation"
 plots.show(figure, "On STS no dictionary model beats the untrained mean. MiniLM is best of all.")
 
 # %% [markdown]
-# The untrained mean scores 0.70 and 0.67, above anything in the paper, and on STS above every
-# dictionary model here. That is also where the bag of words *starts*, at the identity map. The
-# dictionary adds about a hundredth to it on SICK, and takes a little away on STS. SIF does no good,
-# since these vectors' lengths already weigh the words, and neither does the second table. The
-# ranking loss trades a hundredth of STS for two of SICK.
+# The untrained mean scores 0.70 on STS 2014 and 0.67 on SICK. That is higher than any model in the
+# paper, and on STS 2014 higher than any of our dictionary models.
 #
-# Take the good vectors away and everything falls. With our own word2vec the order stays the same,
-# mean before bag before tree, at a far lower level. And a Tree-LSTM that must learn its input
-# vectors from a random start loses nearly a tenth on STS, so the paper was right to avoid that. The
-# credit belongs to the word vectors.
+# BoW *starts* as the untrained mean, so the difference between those two rows is the effect of the
+# dictionary. It is small: a gain of about 0.01 on SICK, and a slight loss on STS 2014. With the
+# ranking loss, BoW scores about 0.02 higher on SICK than with the cosine loss, and 0.01 lower on
+# STS 2014. Neither SIF nor the second table helps. SIF has little to add, because frequent words
+# already have short vectors in our table.
 #
-# > **A caution.** WordLlama's makers watched a benchmark drawn from STS 2012 to 2017 while they
-# > trained it. Some of its lead on STS may come from that.
+# The word vectors matter much more. With our word2vec all three models score far lower, and still
+# in the same order: the mean, then BoW, then Dep 250. A Tree-LSTM that has to learn its input
+# vectors also scores clearly lower on STS 2014. So most of the credit for the scores belongs to the
+# pretrained word vectors, and not to the dictionary.
+#
+# > **A caution.** Our word vectors come from WordLlama, whose authors monitored a benchmark drawn
+# > from STS 2012 to 2017 while they trained it. That may favour the untrained mean on STS 2014.
 #
 # ## Do the models agree with each other?
 #
-# The paper's second table correlates the models' cosines on SICK with one another.
+# The paper's second table leaves out the people's scores. It correlates one model's cosines on SICK
+# with another model's. A high correlation means that the two models find the same pairs similar.
 
 # %% tags=["hide-input"]
 conclusions = results("conclusions")
@@ -258,27 +274,30 @@ agreement = conclusions["agreement"]
 rows = []
 for i, first in enumerate(agreement):
     for j, second in list(enumerate(agreement))[i + 1 :]:
-        quoted = paper["agreement_spearman"][i][j], paper["agreement_pearson"][i][j]
-        cells = [
-            f"{a:.2f}\u00a0({b:.2f})" for a, b in zip(agreement[first][second], quoted, strict=True)
-        ]
-        rows.append(
-            [" and ".join(paper["rows"][name]["label"] for name in (first, second)), *cells]
-        )
-plots.table(["models", "Spearman", "Pearson"], rows, caption="Between models: ours (the paper's).")
+        models = " and ".join(paper["rows"][name]["label"] for name in (first, second))
+        rows.append([models, agreement[first][second][0], paper["agreement_spearman"][i][j]])
+plots.table(
+    ["models", "ours", "the paper's"], rows, caption="Spearman's correlation between models."
+)
 
 # %% [markdown]
-# Ours agree more closely than the paper's did, perhaps because the word vectors do so much of the
-# work. The two models that read from left to right are the closest pair. In the paper the tree was
-# the nearest to the bag of words; here it is the farthest.
+# Our models agree more closely than the paper's did, perhaps because they all rely on the same
+# strong word vectors. The closest pair is RNN and Seq, which both read from left to right. In the
+# paper, Dep was the network most like BoW. Here it is the least like it.
 #
 # ## Is a difference real?
 #
-# A difference of 0.02 between two models may be luck, of two kinds. One is the choice of test
-# pairs. We cannot collect the benchmark again, but we can imitate that: draw as many pairs as it
-# has from among its own, with replacement, and score those. This is the **bootstrap**. It is
-# *paired* if both models are scored on the same draw, so that a draw of easy pairs helps neither.
-# The middle 95% of the differences is a **confidence interval**.
+# Suppose that one model scores 0.02 higher than another. That may be luck, of two kinds. The first
+# is the choice of test pairs: with other pairs, the other model might have won.
+#
+# We cannot collect the benchmark again, but we can imitate doing so. From the 500 trial pairs we
+# draw 500 at random, with replacement, so that some pairs appear twice and some not at all. We
+# score both models on this draw, and note the difference. Then we repeat that 1,000 times. This is
+# the **bootstrap**. It is called *paired* because both models get the same draw, so that a draw of
+# easy pairs favours neither.
+#
+# The range that holds the middle 95% of the differences is a **confidence interval**. If it
+# includes zero, the data do not show which model is better.
 
 # %% tags=["needs-data"]
 samples = 1000
@@ -291,7 +310,7 @@ figure, ax = plots.subplots(size=(6.8, 2.6))
 ax.hist(gains, bins=40)
 ax.axvspan(low, high, color="C7", alpha=0.2, zorder=0, label="middle 95%")
 ax.axvline(0, color="C1", label="no difference")
-ax.set(xlabel="Spearman of the Tree-LSTM less that of the untrained mean", ylabel="draws")
+ax.set(xlabel="Spearman of the Tree-LSTM minus that of the untrained mean", ylabel="draws")
 ax.legend()
 plots.show(figure, "On SICK's trial set the interval includes zero: 500 pairs cannot settle this.")
 plots.expect(low < 0 < high, "the interval to include zero")
@@ -299,8 +318,9 @@ _, *ends = evaluate.bootstrap(by_tree, by_mean, people, samples)
 plots.expect(np.allclose(ends, [low, high], atol=1e-3), "the package to find the same interval")
 
 # %% [markdown]
-# The other luck is the **random seed**, which decides the first weights and the order of the
-# batches. No bootstrap of the pairs can see that. One has to train again.
+# The second kind of luck is the **random seed**, which decides the initial weights and the order of
+# the minibatches. The bootstrap cannot measure that. We have to train the model again with other
+# seeds.
 
 # %% tags=["hide-input"]
 rows = []
@@ -311,13 +331,15 @@ plots.table(["model", "STS 2014", "SICK"], rows, caption="The lowest and highest
 
 
 # %% [markdown]
-# On STS the seed alone moves a network by about 0.02, which is more than the RNN's lead over Dep 250
-# in the first table. On SICK it matters much less.
+# On STS 2014 the seed alone changes a Tree-LSTM's score by about 0.02. So differences of that size
+# in the first table should not be trusted. On SICK the seed matters much less.
 #
 # ## The paper's conclusions, tested
 #
-# Now we can put numbers on the paper's claims. Each gain is a difference in Spearman's correlation,
-# with its paired interval from [`evaluate.bootstrap`](../reference/api.md#symvec.evaluate.bootstrap).
+# With these tools we can test four of the paper's claims. Each entry in the next tables is a
+# difference between two Spearman correlations. Its 95% confidence interval follows in square
+# brackets, from [`evaluate.bootstrap`](../reference/api.md#symvec.evaluate.bootstrap).
+#
 # The first claim is that *the bag of words beats the networks*.
 
 
@@ -331,57 +353,66 @@ benchmarks = {"sts14": "STS 2014", "sick": "SICK"}
 overfitted = conclusions["contests"]["bow - tree-dep-250"]
 stopped = {key: -np.array(conclusions["lower_error"][key])[[0, 2, 1]] for key in benchmarks}
 plots.table(
-    ["BoW less Dep 250", *benchmarks.values()],
+    ["BoW minus Dep 250", *benchmarks.values()],
     [
         [
             "five epochs, three seeds",
             *(with_interval(overfitted[key]["all"]) for key in benchmarks),
         ],
-        ["stopped early, all WordNet", *(with_interval(stopped[key]) for key in benchmarks)],
+        ["two annealed epochs, all WordNet", *(with_interval(stopped[key]) for key in benchmarks)],
     ],
-    caption="The bag of words' lead, with its 95% interval.",
+    caption="How far the bag of words is ahead, with 95% intervals.",
 )
 
 # %% [markdown]
-# In these runs it does, but by how much? After five epochs the networks have overfitted, and the bag of words has
-# not. The fairer pair is the one that was stopped early, with more data and annealing, and there
-# the gap is about half as wide. Even so the race is uneven, since the bag of words starts at the
-# untrained mean's score, and a network has to earn all of its own.
+# It does: all four intervals lie above zero. The first row exaggerates the gap, because after five
+# epochs the Tree-LSTM has overfitted. In the second row the gap is about half as wide. Those runs
+# have more data, fewer epochs and annealing, and we cannot tell which of the three narrowed it.
+# Remember too that BoW has a head start. It begins at the untrained mean's score, while a Tree-LSTM
+# begins with random weights.
 #
-# The second claim is that *trees beat chains*, and the third that they do so *in long
-# sentences*. "Long" and "short" are each set's longest and shortest third.
+# The second claim is that *trees beat chains*, and the third is that they do so *especially in long
+# sentences*. To test the third, we sort each set's pairs by length, and score the shortest third
+# and the longest third separately. If the claim is right, the trees' gain on long pairs minus their
+# gain on short pairs is positive. That difference is the last row.
 
 # %% tags=["hide-input"]
 contest = conclusions["contests"]["tree-dep-250 - tree-seq-250"]
-parts = {"all": "all pairs", "short": "short", "long": "long", "long_less_short": "long less short"}
+parts = {"all": "all pairs", "short": "short pairs", "long": "long pairs"}
+parts["long_less_short"] = "long minus short"
 plots.table(
-    ["Dep 250 less Seq 250", *benchmarks.values()],
+    ["Dep 250 minus Seq 250", *benchmarks.values()],
     [
         [label, *(with_interval(contest[key][part]) for key in benchmarks)]
         for part, label in parts.items()
     ],
-    caption="The mean of three seeds.",
+    caption="The gain of trees over chains, averaged over three seeds, with 95% intervals.",
 )
 
 # %% [markdown]
-# On STS no difference is shown, at any length. On SICK the trees are ahead, in the long sentences
-# too. But their lead is three times as large in the *short* ones, so length is not what they are
-# good at. SICK's sentences are tidy, and STS has headlines and tweets: parsing errors may explain
-# both results, though we have not tested that.
+# On STS 2014 every interval includes zero, so we find no difference at any length. On SICK the
+# trees are ahead, which supports the second claim. But they gain more on *short* pairs than on long
+# ones, the opposite of the third claim. Parsing errors might explain both results, since long
+# sentences, headlines and tweets are hard to parse. We have not tested that.
 #
-# The fourth claim is that *a lower error on the dictionary need not bring better similarity*. The
-# paper's networks had a clearly lower error than its bag of words. Ours never do, so we cannot
-# repeat the observation. We can say something near it. The early-stopped pair
-# [tie on the dictionary](training.ipynb#the-papers-eight-models), to about the spread between seeds,
-# and are 0.07 apart on STS. The one score does not predict the other.
+# The fourth claim is that *a lower error on the dictionary need not bring a better similarity
+# score*. The paper's networks had a clearly lower held-out error than its bag of words, and yet
+# scored worse. Our networks never have a clearly lower error, so we cannot test this claim. We do
+# see something related. After two annealed epochs, BoW and Dep 250 have
+# [almost the same held-out error](training.ipynb#The-paper's-eight-models), and yet BoW is well
+# ahead on STS 2014.
 #
 # ## More than the root
 #
 # The paper closes with a suggestion. A Tree-LSTM has a vector at every node, so why compare only
-# the roots? Take the cosine of every node of one tree with every node of the other. The matrix has
-# another size for each pair, so [Socher et al. (2011)](../reference/bibliography.md#socher2011)
-# shrink it to a fixed grid, keeping the best match in each block. That is **dynamic pooling**,
-# [`evaluate.dynamic_pool`](../reference/api.md#symvec.evaluate.dynamic_pool).
+# the roots? Take *a boy kicks the red ball* and *the ball is kicked by a child*. The phrase *the
+# red ball* matches *the ball*, although one ends its sentence and the other begins it.
+#
+# To find such matches, we compute the cosine of every node of one tree with every node of the
+# other. That gives a matrix, whose size depends on the two sentences.
+# [Socher et al. (2011)](../reference/bibliography.md#socher2011) reduce it to a fixed size: they
+# cut it into a grid of blocks, and keep the best match in each block. This is **dynamic pooling**
+# ([`evaluate.dynamic_pool`](../reference/api.md#symvec.evaluate.dynamic_pool)).
 
 # %%
 size = 4
@@ -401,13 +432,25 @@ plots.show(
 plots.expect(pooled.max() == matrix.max(), "pooling to keep the best match")
 
 # %% [markdown]
-# Socher et al. trained a classifier on the grid. To stay with our rule that nothing is fitted to
-# the scores, we take the mean of each row's and each column's best entry, and choose only the
-# grid's size, on development data.
+# We still need one score for the pair. Socher et al. trained a classifier on the grid, but in this
+# chapter nothing is trained on the people's scores. So we find the best match in each row and in
+# each column, and average them. For a matrix $M$ with $m$ rows and $n$ columns,
 #
-# This needs a control too. The nodes include the leaves, and finding each word its best match is
-# an old way to compare sentences, called **alignment**. So we also align the leaves alone, and the
-# plain word vectors, with no network at all.
+# $$
+# \begin{aligned}
+# \text{score} = {} & \frac{1}{2m} \sum_{i=1}^{m} \max_j M_{ij} \\
+#   & + \frac{1}{2n} \sum_{j=1}^{n} \max_i M_{ij}.
+# \end{aligned}
+# \tag{2}
+# $$
+#
+# We apply equation (2) to the pooled grid, whose size we chose on development data, and also to the
+# full matrix of all nodes.
+#
+# This experiment needs controls too. The nodes include the leaves, which are single words. Matching
+# each word with its most similar word in the other sentence is an old method, called **alignment**,
+# and needs no tree. So we also apply equation (2) to the leaves alone, and to the plain word
+# vectors with no network at all.
 
 # %% tags=["hide-input"]
 pooling = io.read_record("dynamic-pooling")
@@ -431,24 +474,29 @@ for rival in ("roots", "leaves", "words"):
     gain = pooling["results"]["gains"][f"unpooled - {rival}"]
     rows.append([ways[rival], *(with_interval(gain[key]) for key in benchmarks)])
 plots.table(
-    ["all nodes less", *columns], rows, caption="What all the nodes gain, with paired intervals."
+    ["all nodes minus", *columns],
+    rows,
+    caption="The gain from using all nodes, with 95% intervals.",
 )
 
 # %% [markdown]
-# The suggestion is a good one, but the grid is not. The finest grid that we tried was the best, and
-# on SICK it is still behind the roots. Matching *all* the nodes beats the roots on both benchmarks.
+# Using all the nodes beats using the roots alone, on both benchmarks. Pooling, which is the paper's
+# own example of how to do it, loses most or all of that gain. The finest grid that we tried was the
+# best, and on SICK even that is worse than the roots.
 #
-# The controls share out the credit. On STS, half of that gain needs no phrases: the leaves alone
-# earn it. The phrases do add something on both benchmarks, 0.02 to 0.04, with intervals clear of
-# zero. Whether they have to be *grammatical* phrases, this does not show. And after all that, the
-# Tree-LSTM is only level with the untrained mean, at the price of a matrix for each pair in place of
-# one vector for each sentence.
+# The controls show where the gain comes from. On STS 2014, the leaves alone give about half of it,
+# so that half is due to word alignment. Adding the phrases gives a further gain on both benchmarks,
+# with intervals above zero. We have not tested whether they need to be *grammatical* phrases.
+#
+# Even with all its nodes, the Tree-LSTM only about equals the untrained mean. It also costs more,
+# since it needs a matrix for each pair of sentences, and not just one vector for each sentence.
 #
 # ## Where structure matters
 #
-# Trees did little for us. But could these benchmarks have shown it if they had? The paper itself
-# notes that a bag of words cannot tell who chases whom. An easy check of a benchmark is to destroy
-# the thing that it should be measuring, and see whether the score notices.
+# Trees have helped very little so far. But could these benchmarks detect it if they did help? A bag
+# of words cannot tell *the dog chased the cat* from *the cat chased the dog*, and yet it scores
+# well. There is an easy check. We shuffle the words of every sentence, which destroys its grammar,
+# and see whether the Tree-LSTM's score falls.
 
 # %% tags=["needs-data"]
 rng = np.random.default_rng(0)
@@ -466,20 +514,22 @@ print(f"Tree-LSTM on SICK's trial set: {in_order:.2f}; with the words shuffled: 
 plots.expect(in_disorder > in_order - 0.05, "nearly all of the score to survive the shuffle")
 
 # %% [markdown]
-# Nearly all of the score survives. Most of SICK's pairs, like those of STS, differ in their *words*,
-# so a model can do well without grammar. Two later benchmarks were built so that it cannot.
+# The score hardly falls. In most of SICK's pairs the two sentences differ in their *words*, so a
+# model can do well without any grammar. Two later benchmarks were built to prevent that.
 #
 # - STS3k ([Fodor et al., 2025](../reference/bibliography.md#fodor2025)) has 2,800 pairs that people
-#   rated. In its **adversarial** pairs the shared words mislead, as when two nouns exchange their
-#   semantic roles. The *ordinary* pairs set no such trap.
+#   scored. Its **adversarial** pairs are designed so that shared words mislead: for example, two
+#   nouns exchange their semantic roles. We call its other pairs *ordinary*.
 # - In PAWS ([Zhang et al., 2019](../reference/bibliography.md#zhang2019)) the two sentences have
-#   nearly the same words, and people said whether they are **paraphrases**, meaning the same. The
-#   score is the **area under the ROC curve**: the chance that a paraphrase gets a higher cosine than
-#   a pair that is none. Guessing earns 0.5.
+#   nearly the same words, and people judged whether they are **paraphrases**, which mean the same.
+#   The answer is yes or no, so we report the **area under the ROC curve** in place of a
+#   correlation. It is the probability that a random pair of paraphrases gets a higher cosine than a
+#   random pair of non-paraphrases. Guessing scores 0.5.
 #
-# For this test the paper's four models were trained again, all alike: a hidden state of 150, two
-# annealed epochs on the commoner headwords in batches of 128, and three seeds each. To score an
-# encoder of your own, use [`evaluate.sts3k`](../reference/api.md#symvec.evaluate.sts3k) and
+# For this test we trained the paper's four kinds of model again, all with the same settings: a
+# hidden state of 150 dimensions, two epochs with annealing on the commoner headwords, minibatches
+# of 128, and three seeds each. To score an encoder of your own, use
+# [`evaluate.sts3k`](../reference/api.md#symvec.evaluate.sts3k) and
 # [`evaluate.paws`](../reference/api.md#symvec.evaluate.paws).
 
 # %% tags=["hide-input"]
@@ -508,63 +558,65 @@ plots.show(
     "own scale.",
 )
 
-rivals = {"tree-seq": "Dep less Seq", "rnn": "Dep less RNN", "bow": "Dep less BoW"}
+rivals = {"tree-seq": "Dep minus Seq", "rnn": "Dep minus RNN", "bow": "Dep minus BoW"}
 rows = [
     [title, *(with_interval(structure["contests"][f"tree-dep - {name}"][key]) for name in rivals)]
     for key, title in tests.items()
 ]
-plots.table(["on", *rivals.values()], rows, caption="The tree's gains, with paired intervals.")
+plots.table(["on", *rivals.values()], rows, caption="The tree's gains, with 95% intervals.")
 
 # %% [markdown]
-# Where structure matters, trees do no better than chains, at least when a dictionary is their
-# teacher. On STS3k all four models are close together: the tree is a hundredth ahead of the chain, and level with the
-# RNN. On the adversarial pairs it ties the chain, and every correlation is *negative*: the more alike the models find two sentences,
-# the less alike people do. On PAWS the bag of words is at chance, and reading in order helps a great
-# deal. But the two models that read from left to right gain far more than the tree does.
+# Even on these benchmarks, trees that were trained on a dictionary do hardly better than chains,
+# and sometimes worse:
 #
-# The tree's one large win over the chain is on SICK, though the shuffle warns us not to credit it
-# to grammar. There, with this schedule and the present parser, it even edges past the bag of words.
-# So the paper's first claim is safe on STS, and on SICK depends on such details.
+# - On STS3k as a whole, the four models are close together.
+# - On STS3k's adversarial pairs, every correlation is *negative*. The more similar a model finds
+#   two sentences, the less similar people find them.
+# - On PAWS the bag of words is no better than guessing. All three networks beat it, but RNN and
+#   Seq, which read from left to right, are far ahead of Dep.
 #
-# One example shows the trouble. Exchange the roles in a sentence, or keep them and turn it into the
-# passive.
+# The tree's one large gain over the chain is on SICK, and the shuffling test suggests that grammar
+# is not the reason. With these settings Dep is even slightly ahead of BoW there. So the paper's
+# first claim holds on STS 2014, but on SICK it depends on the training settings.
+#
+# One example shows the problem. We change *the dog chased the cat* in two ways. Swapping the nouns
+# changes the meaning, and the passive keeps it.
 
 # %%
+sentence = "the dog chased the cat"
 others = ["the cat chased the dog", "the cat was chased by the dog"]
-rows = [
-    [text, *(model.similarity("the dog chased the cat", text) for model in (mean, tree))]
-    for text in others
-]
-plots.table(
-    ["sentence", "mean", "Tree-LSTM"], rows, caption="Cosines with “the dog chased the cat”."
-)
-plots.expect(abs(rows[0][2] - rows[1][2]) < 0.05, "the Tree-LSTM to score the two about alike")
+rows = [[text, mean.similarity(sentence, text), tree.similarity(sentence, text)] for text in others]
+plots.table(["sentence", "mean", "Tree-LSTM"], rows, caption=f"Cosines with “{sentence}”.")
+plots.expect(np.ptp([row[2] for row in rows]) < 0.05, "the Tree-LSTM to score them about alike")
 
 # %% [markdown]
-# The Tree-LSTM can see that something has changed, as the mean cannot. But it puts the opposite
-# event as near as the same one. It was never given a reason to do otherwise. Our binary trees have lost the relations'
-# names, and to guess a headword one rarely needs to know who did what. A tree gives a network the
-# means to compose, and the task decides what it does with them.
+# Unlike the mean, the Tree-LSTM notices that something has changed. But it finds the opposite event
+# as similar as the same event. There are two likely reasons. Our binary trees do not name the
+# relations, so nothing labels a noun as the subject. And to predict a headword, one rarely needs to
+# know who did what. A tree makes it possible to learn composition, but the training task has to
+# require it.
 #
-# That fits what [Li et al. (2015)](../reference/bibliography.md#li2015) found when they set trees
-# against chains on four kinds of supervised task. Chains mostly did as well. Trees helped chiefly
-# where the answer hung on relating two words that stand far apart. So there are two ways on: give
-# the network [labels](labels.ipynb), or [build the roles into the vector](beyond.ipynb).
+# [Li et al. (2015)](../reference/bibliography.md#li2015) found something similar when they compared
+# trees with chains on four kinds of supervised task. Chains mostly did as well. Trees helped mainly
+# where the answer depended on two words that stand far apart. That leaves two ways forward: train
+# the network on [labels](labels.ipynb) for the task, or
+# [build the semantic roles into the vector](../sentences/beyond.ipynb).
 #
 # ## Summary
 #
 # | the paper says | we find |
 # |---|---|
-# | The bag of words beats the networks. | Yes on STS. On SICK the gap is smaller, and one of our runs reverses it. |
-# | Trees beat chains. | Yes on SICK. On STS and STS3k by a hundredth or two at most, and on PAWS chains win. |
-# | Trees gain in long sentences. | No. They lead in SICK's long ones, but more in its short ones. |
-# | A lower dictionary error need not help. | Untested, as ours is not clearly lower. Equal errors go with unequal scores. |
-# | Comparing all the nodes should help. | Yes, though on STS half of the gain is from aligning words. |
+# | The bag of words beats the networks. | Yes on STS 2014. On SICK the gap is smaller, and with other settings it reverses. |
+# | Trees beat chains. | Yes on SICK. On STS 2014 and STS3k the gain is at most about 0.02, and on PAWS chains win. |
+# | Trees gain most in long sentences. | No. On SICK they gain more in short ones. |
+# | A lower dictionary error need not help. | Untested, because our networks' error is not clearly lower. |
+# | Comparing all the nodes should help. | Yes, but not with pooling. On STS 2014, half of the gain comes from aligning words. |
 #
-# - The *untrained* mean is about as good as the bag of words, so the credit is the word vectors'.
-#   Always run that control.
-# - Before believing a small difference, resample the test pairs and change the seed.
-# - SICK hardly notices word order. On STS3k, which asks who did what, all of these encoders fail.
+# - The untrained mean is about as good as the trained bag of words, so the scores come from the
+#   word vectors. Always run that control.
+# - Before you believe a small difference, bootstrap the test pairs and change the seed.
+# - Scores on SICK hardly depend on word order. On STS3k's adversarial pairs, which do, all four
+#   models fail.
 #
 # ## Exercises
 
@@ -578,8 +630,8 @@ plots.expect(abs(rows[0][2] - rows[1][2]) < 0.05, "the Tree-LSTM to score the tw
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# Only Pearson's, since cubing keeps the order. That is why Spearman's is the usual headline: a
-# model should not be punished for the scale on which it happens to report.
+# Only Pearson's, because cubing keeps the order of the cosines. That is why Spearman's is usually
+# reported: it does not depend on the scale of a model's scores.
 
 # %% tags=["solution"]
 for values in (found, found**3):
@@ -597,8 +649,10 @@ for values in (found, found**3):
 
 # %% [markdown] tags=["solution"]
 # It widens. The variance of a difference is
-# $\operatorname{Var}(a) + \operatorname{Var}(b) - 2\operatorname{Cov}(a, b)$. Two models find much
-# the same pairs hard, so on a shared draw the covariance is large, and cancels most of the rest.
+# $\operatorname{Var}(a) + \operatorname{Var}(b) - 2\operatorname{Cov}(a, b)$. The two models find
+# much the same pairs hard. So when they share a draw, their scores $a$ and $b$ rise and fall
+# together, and the covariance cancels most of the two variances. With separate draws the covariance
+# is zero.
 
 # %% tags=["solution", "needs-data"]
 unpaired = [
@@ -625,3 +679,6 @@ plots.expect(np.std(unpaired) > np.std(gains), "the unpaired differences to spre
 # STS3k. [Dror et al. (2018)](../reference/bibliography.md#dror2018) help to choose a test of
 # significance. [Zhang et al. (2020)](../reference/bibliography.md#zhang2020) align a transformer's
 # word vectors to grade translations.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Sentiment](sentiment.ipynb)

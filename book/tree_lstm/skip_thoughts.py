@@ -14,20 +14,28 @@
 # # Skip-thoughts
 #
 # *Nobody had eaten since dawn. (…) Soon the plates were empty.* You cannot know the missing
-# sentence, but you know what it was about. [Word2vec](../context/word2vec.ipynb) made vectors for
-# words out of the company that they keep. Can the same be done one level up, for sentences?
+# sentence, but you know what it was about. [Word2vec](../context/word2vec.ipynb) learns a word's
+# vector by predicting the words around it. Can we learn a sentence's vector by predicting the
+# sentences around it?
 #
-# That is the idea of *skip-thought vectors*
-# ([Kiros et al., 2015](../reference/bibliography.md#kiros2015)), the rival against which
+# **After this chapter you can**
+#
+# - compute the loss of an encoder–decoder by hand, and turn it into a perplexity;
+# - train skip-thought vectors on running text, and extend them to words that they never saw;
+# - test, with a control, how much a decoder really uses its encoder.
+#
+# *Skip-thought vectors* ([Kiros et al., 2015](../reference/bibliography.md#kiros2015)) do just that.
+# They are the rival against which
 # [Cerezo-Costas et al. (2017)](../reference/bibliography.md#cerezo2017) measure their dictionary
-# models. It needs no dictionary and no parser, only running text, which supplies its own answers:
-# the method is self-supervised. As we shall see, it needs a great deal of that text.
+# models. They need no dictionary and no parser, only running text. The text supplies its own
+# answers, so the method is self-supervised.
 #
 # ## One encoder, two decoders
 #
-# Word2vec can keep a table, because words recur. Sentences hardly ever do, so a sentence's vector
-# has to be computed, and its neighbours have to be predicted word by word. One recurrent network
-# reads and others write, an arrangement called an **encoder–decoder**.
+# Word2vec can keep a table of vectors, because words recur. Sentences hardly ever do. So a
+# sentence's vector has to be computed, and its neighbours have to be predicted word by word. One
+# recurrent network reads a sentence, and others write its neighbours. Such an arrangement is called
+# an **encoder–decoder**.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -77,7 +85,7 @@ plots.show(
 
 # %% [markdown]
 # All three are **gated recurrent units**, or GRUs
-# ([Cho et al., 2014](../reference/bibliography.md#cho2014)). A GRU is a leaner cousin of the
+# ([Cho et al., 2014](../reference/bibliography.md#cho2014)). A GRU is a simpler
 # [LSTM](../composition/recurrent.ipynb), with no cell state and only two gates. The *reset gate*
 # $\mathbf{r}$ decides how much of the old hidden state goes into a candidate $\tilde{\mathbf{h}}$,
 # and the *update gate* $\mathbf{z}$ mixes the old state with that candidate:
@@ -88,7 +96,7 @@ plots.show(
 # \mathbf{z}_t &= \sigma(W_z \mathbf{x}_t + U_z \mathbf{h}_{t-1} + C_z \mathbf{s}) \\
 # \tilde{\mathbf{h}}_t &= \tanh(W \mathbf{x}_t + \mathbf{r}_t \odot U \mathbf{h}_{t-1} + C \mathbf{s}) \\
 # \mathbf{h}_t &= \mathbf{z}_t \odot \mathbf{h}_{t-1} + (1 - \mathbf{z}_t) \odot \tilde{\mathbf{h}}_t.
-# \end{aligned}
+# \end{aligned} \tag{1}
 # $$
 #
 # (We leave out the biases, and follow PyTorch in applying $\mathbf{r}$ after $U$.) The encoder has
@@ -96,23 +104,25 @@ plots.show(
 # model**: it gives every word of the vocabulary a probability of coming next,
 #
 # $$
-# P(w_t \mid w_{<t}, \mathbf{s}) = \operatorname{softmax}(O \mathbf{h}_t)_{w_t}.
+# P(w_t \mid w_{<t}, \mathbf{s}) = \operatorname{softmax}(O \mathbf{h}_t)_{w_t}. \tag{2}
 # $$
 #
-# Its input $\mathbf{x}_t$ is the word that really came before, not the one that it would have
-# guessed, which is called **teacher forcing**. The likelihood of a whole neighbour is the product
+# The matrix $O$ has one row for each word. The decoder's input $\mathbf{x}_t$ is the word that really
+# came before, even if the decoder would have guessed another. This is called **teacher
+# forcing**. The likelihood of a whole neighbour is the product
 # of these probabilities, so its logarithm is a sum. The loss is the cross-entropy over the $n$ words
 # of both neighbours:
 #
 # $$
-# \mathcal{L} = -\frac{1}{n} \sum_t \ln P(w_t \mid w_{<t}, \mathbf{s}).
+# \mathcal{L} = -\frac{1}{n} \sum_t \ln P(w_t \mid w_{<t}, \mathbf{s}). \tag{3}
 # $$
 #
-# Its exponential, the **perplexity**, is the number of equally likely words among which a blind
-# guess would do as well.
+# A model that guessed evenly among 100 words would have the loss $\ln 100 = 4.6$. So $e^\mathcal{L}$,
+# the **perplexity**, reads as the number of words among which the model hesitates.
 #
-# Here is all of it, for one story and a
-# [`SkipThoughts`](../reference/api.md#symvec.encoders.SkipThoughts) with four units.
+# Here are equations (1) to (3) in NumPy, for one story. We take the weights from an untrained
+# [`SkipThoughts`](../reference/api.md#symvec.encoders.SkipThoughts) with four units, and check
+# our result against it.
 
 # %%
 import itertools
@@ -162,8 +172,8 @@ plots.expect(np.isclose(unit(thought), tiny.encode(story[1]), atol=1e-6), "the s
 plots.expect(np.isclose(loss, tiny.surprise([story])), "the same loss as the package's")
 
 # %% [markdown]
-# Untrained, the model is only a little better than a blind guess, and that because we start its
-# output layer from the words' frequencies. After training we throw the decoders away. They were
+# Untrained, the model is only a little better than an even guess among its 14 words. It is better at
+# all because its output biases start from the words' frequencies. After training we throw the decoders away. They were
 # there only to make the encoder keep whatever says something about the neighbours.
 #
 # ## A world of three stories
@@ -200,8 +210,9 @@ stories = [
 print(f"{len(stories)} stories, such as:", *stories[0])
 
 # %% [markdown]
-# We train a small model, and compare nine sentences before and after. Their first and last words
-# are dealt out so as to mislead: every meal shares them with one rainstorm and one bedtime.
+# We train a small model, and compare nine sentences before and after. We chose them to mislead.
+# *She cooked dinner again* and *She opened umbrellas again* share two words, but come from
+# different stories. *She cooked dinner again* and *They fried eggs there* share none.
 
 # %% tags=["nbval-ignore-output"]
 size = SkipThoughtsSize(word_dim=16, one_way=32)
@@ -215,46 +226,57 @@ history = model.fit(epochs, learning_rate=0.01)
 
 # %% tags=["hide-input"]
 frames = ["She {} again.", "He {} then.", "They {} there."]
-nine = [f.format(d) for _, deeds, _ in world.values() for f, d in zip(frames, deeds, strict=True)]
-topic = np.repeat(list(world), 3)
+examples = [
+    frame.format(deed)
+    for _, deeds, _ in world.values()
+    for frame, deed in zip(itertools.cycle(frames), deeds)
+]
+topic = np.array([name for name, (_, deeds, _) in world.items() for _ in deeds])
 
 
-def likeness(model):
-    vectors = model.encode(nine)
+def similarities(model):
+    vectors = model.encode(examples)
     return cosine_matrix(vectors - vectors.mean(axis=0), vectors - vectors.mean(axis=0))
 
 
 def same_story(model):
     """Count the sentences whose nearest neighbour tells the same story."""
-    return np.sum(topic[(likeness(model) - 2 * np.eye(9)).argmax(axis=1)] == topic)
+    others = similarities(model) - 2 * np.eye(len(examples))
+    return np.sum(topic[others.argmax(axis=1)] == topic)
 
 
 figure, axes = plots.subplots(1, 2, size=(6.8, 3.0), sharey=True)
 for ax, title, which in zip(axes, ["untrained", "trained"], [untrained, model], strict=True):
-    plots.matrix(likeness(which), limits=(-1, 1), ax=ax, title=title)
-    ax.set_xticks([1, 4, 7], list(world))
+    plots.matrix(similarities(which), limits=(-1, 1), ax=ax, title=title)
+    ax.set_xticks([np.flatnonzero(topic == name).mean() for name in world], list(world))
     for number in ax.texts:
         number.set_visible(False)
-axes[0].set_yticks(range(9), nine)
+axes[0].set_yticks(range(len(examples)), examples)
 figure.colorbar(ax.images[0], ax=ax, label="cosine, centred")
-plots.show(figure, "Untrained, like wording makes stripes. Trained, like stories make blocks.")
+plots.show(
+    figure,
+    "Cosines of the nine sentences. Before training, shared words make diagonal stripes. "
+    "After it, shared stories make blocks.",
+)
 plots.expect(same_story(untrained) <= 3, "the untrained model to go by the wording")
-plots.expect(same_story(model) == 9, "each sentence's nearest neighbour to tell the same story")
+plots.expect(
+    same_story(model) == len(examples), "each sentence's nearest neighbour to tell the same story"
+)
 
 # %% [markdown]
 # Before training, two sentences are alike if they are worded alike, which draws the stripes.
 # Afterwards the wording has vanished: *cooked dinner* and *fried eggs* are the same thought,
 # because they have the same neighbours.
 #
-# Look at what that means for reading the vector back. The three meals have become practically one
-# point. Who cooked, and what, made no difference to the next sentence, so it is gone. A
-# skip-thought is decodable into its *surroundings*, and need keep of the sentence itself only what
-# they require. In real text they require a good deal more than here.
+# What could we still decode from such a vector? The three meals have become almost one point. Who
+# cooked, and what, made no difference to the neighbours, so the encoder had no reason to keep it. A
+# skip-thought needs to keep only what helps to predict the sentences around it. In real text that is
+# a good deal more than here.
 #
 # ## Words that it never saw
 #
-# The softmax has a row for every word, so the vocabulary must stay small, and any new sentence is
-# likely to step outside it. Kiros and colleagues had a neat remedy, **vocabulary expansion**. Take
+# Equation (2) computes a score for every word, so the vocabulary must stay small. A new sentence is
+# then likely to have a word that is not in it. Kiros and colleagues had a neat remedy, **vocabulary expansion**. Take
 # pretrained vectors $\mathbf{v}_w$ that cover many more words. On the words that both know, fit a
 # linear map to the model's own vectors,
 #
@@ -262,7 +284,8 @@ plots.expect(same_story(model) == 9, "each sentence's nearest neighbour to tell 
 # M \mathbf{v}_w + \mathbf{m} \approx \mathbf{x}_w,
 # $$
 #
-# and use it for all the rest. We expand from the book's default vectors, which exist for any string,
+# Here $\mathbf{x}_w$ is the vector that the model learned. For any other word, the encoder reads
+# $M \mathbf{v}_w + \mathbf{m}$. We expand from the book's default vectors, which exist for any string,
 # so no word is ever unknown. None of the verbs and nouns below occurs in our world.
 
 # %% tags=["nbval-ignore-output"]
@@ -275,8 +298,8 @@ new = {
 rows = []
 for truth, deeds in new.items():
     for sentence in (f"She {deed} again." for deed in deeds):
-        nearest = model.similarity(sentence, nine).argmax()
-        rows.append([sentence, nine[nearest], "yes" if topic[nearest] == truth else "no"])
+        nearest = model.similarity(sentence, examples).argmax()
+        rows.append([sentence, examples[nearest], "yes" if topic[nearest] == truth else "no"])
 plots.table(
     ["new sentence", "nearest of the nine", "same story?"],
     rows,
@@ -288,9 +311,11 @@ plots.expect([word not in model.vocabulary for word in words], "all these words 
 plots.expect(sum(row[2] == "yes" for row in rows) >= 6, "at least half to find their story")
 
 # %% [markdown]
-# Most land in the right story, where chance would give a third. The model never read of sausages or
-# raincoats, and it places them by their likeness to words that it did read. A map fitted on some
-# fifty words is a thin bridge; the published model fitted it on a vocabulary of 20,000.
+# In the stored run, 8 of the 12 land in the right story, where chance would give 4. The model never
+# read of sausages, and it places them by their similarity to words that it did read. But the result
+# is rough. Only one of the four bedtimes is right, and *They wore boots there* is the answer to 7 of
+# the 12, which flatters the rain. Our map was fitted on some fifty words. The published model's was
+# fitted on 20,000.
 #
 # ## On real text
 #
@@ -304,33 +329,80 @@ plots.expect(sum(row[2] == "yes" for row in rows) >= 6, "at least half to find t
 # | 1200 | 320 | 1,200 | none |
 # | 4800 | 620 | 2,400 | 1,200 + 1,200 |
 #
-# How much of that training is needed? We can look at the other end of the scale: the size 1200
-# after just 50 steps, on a [small sample](../reference/results.ipynb) of encyclopedia articles,
-# news and web text. It shows what the method learns *first*. To see whether the decoders use the
-# thought at all, hand them the wrong one, from another passage.
+# What can be learned with far less? We made a recorded run on one CPU core. Its text is eleven books
+# from Project Gutenberg, by Austen, Melville, Chesterton and others. Its network is a small one, with
+# one forward encoder.
+#
+# Even so, most of the time would go into equation (2), which scores all 10,000 words at every
+# position. So we train with a **sampled softmax**
+# ([Jean et al., 2015](../reference/bibliography.md#jean2015)): the right word competes only with the
+# few hundred distinct words of its batch. Common words are in nearly every batch, and would be pushed
+# down too often. To make up for that, we subtract $\ln q_w$ from each word's score, where $q_w$ is
+# its probability of being in a batch. The losses below are measured with the full softmax.
 
 # %% tags=["hide-input"]
-run = read_record("skip-thoughts-1200")
+run = read_record("skip-thoughts")
 settings, results = run["settings"], run["results"]
-losses = {
-    "untrained": results["untrained"]["held_out_loss"],
-    "trained, given the wrong thought": results["held_out_loss_mismatched"],
-    "trained, given the right thought": results["held_out_loss"],
-}
-plots.table(
-    ["model", "held-out loss", "perplexity"],
-    [[name, loss, np.exp(loss)] for name, loss in losses.items()],
-    digits={"held-out loss": 3, "perplexity": 0},
-    caption=f"One pass over {settings['text']['triples_used']:,} sentences and their neighbours, "
-    f"{settings['batch_size']} at a step, with a vocabulary of {settings['vocabulary_size']:,}. "
-    "The paper gives BookCorpus 80 million.",
+curve = [results["untrained"], *results["history"]]
+print(
+    f"text: {settings['text']['sentences']:,} sentences, {settings['text']['words']:,} tokens",
+    f"size: word vectors of {settings['word_dim']} dimensions, a thought of {settings['one_way']}",
+    f"training: {settings['epochs']} epochs, {curve[-1]['seconds'] / 60:.0f} CPU minutes",
+    f"command: {run['command']}",
+    sep="\n",
 )
 
 # %% [markdown]
-# Training lowered the loss by 0.43, and only 0.01 of that needs the right thought. This is the
-# method's difficulty in two numbers. Much of what can be predicted about a word follows from the
-# words just before it, and the decoders learn that first. The encoder is taught by the faint
-# remainder, and the benchmarks show it.
+# We held out a passage of 100 sentences from each book, and measured the loss on these after every
+# epoch. But a falling loss does not show that the *encoder* has learned anything. The decoders are
+# language models, and can predict much from their own earlier words.
+#
+# So we need a control: give the decoders the thought of a wrong sentence, and see how much the loss
+# rises. We try two kinds of wrong sentence. One is drawn from any of the books. The other comes from
+# the same passage, about 50 sentences away, so it has the right author and the right characters.
+
+# %% tags=["hide-input"]
+thoughts = {
+    "wrong thought, any book": "thought_from_any_book",
+    "wrong thought, same passage": "thought_from_same_book",
+    "right thought": "held_out_loss",
+}
+losses = {name: [row[key] for row in curve[1:]] for name, key in thoughts.items()}
+figure, (left, right) = plots.subplots(1, 2, size=(6.8, 3.4))
+plots.curves(range(1, len(curve)), losses, ax=left, xlabel="epoch", ylabel="held-out loss")
+left.set_ylim(top=left.get_ylim()[1] + 0.17)  # room for the legend
+on_sick = {"SICK, development set": [row["sick_trial"] for row in curve]}
+plots.curves(range(len(curve)), on_sick, ax=right, xlabel="epoch", ylabel="Spearman correlation")
+for ax in left, right:
+    ax.locator_params(axis="x", integer=True)
+plots.show(
+    figure,
+    "Learning curves. Left: the loss with the right thought and with wrong ones. Right: how well "
+    "the thoughts' cosines agree with the ratings of SICK's development set. Epoch 0 is untrained.",
+)
+
+last = {"untrained": curve[0]["held_out_loss"]} | {k: found[-1] for k, found in losses.items()}
+plots.table(
+    ["model", "held-out loss", "perplexity"],
+    [[name, loss, np.exp(loss)] for name, loss in last.items()],
+    digits={"held-out loss": 3, "perplexity": 0},
+    caption="The loss before training, and after the last epoch.",
+)
+any_book, same_passage, right_thought = (found[-1] for found in losses.values())
+plots.expect(any_book > same_passage > right_thought, "a nearer thought to help more")
+
+# %% [markdown]
+# Most of the fall in the loss remains with a wrong thought: the decoders have learned some English.
+# But they do use the thought. One from a random book raises the loss by about 0.3. One from the same
+# passage raises it by about 0.1. So most of what the thought tells them is which book, and which
+# part of it, they are in. A smaller part is about this very sentence.
+#
+# The held-out loss is lowest after the third epoch, and then rises. The model has begun to overfit
+# its eleven books, so a longer run would need more text. The correlation on SICK still rises, but
+# more and more slowly. We report the last epoch.
+#
+# Are these thoughts useful as sentence vectors? We score them as we scored the dictionary models, on
+# [similarity](similarity.ipynb) and on [sentiment](sentiment.ipynb).
 
 # %% tags=["hide-input"]
 paper = json.loads(project_file("paper.json").read_bytes())
@@ -338,43 +410,46 @@ sets = paper["columns"][:5]
 
 
 def quoted(name):
-    figures = paper["rows"][name]["spearman"]
-    return [*figures[:5], figures[-1]]
+    row = paper["rows"][name]
+    return [*row["spearman"][:5], row["spearman"][-1], row["f1"][0]]
 
 
 def measured(scores):
-    return [
-        *(scores["sts14"][name]["spearman"] for name in sets),
-        scores["sick"]["all"]["spearman"],
-    ]
+    on_sts = [scores["sts14"][name]["spearman"] for name in sets]
+    return [*on_sts, scores["sick"]["all"]["spearman"], scores["sst"]["5"]["macro_f1"]]
 
 
 figures = {
-    "1200, untrained": measured(results["untrained"]),
-    "1200, 50 steps": measured(results),
-    "1200, three weeks (the paper)": quoted("skip-thoughts-1200"),
-    "4800 (the paper)": quoted("skip-thoughts-4800"),
+    "ours, untrained": measured(results["untrained"]),
+    "ours, trained": measured(results),
+    "size 1200 (the paper)": quoted("skip-thoughts-1200"),
+    "size 4800 (the paper)": quoted("skip-thoughts-4800"),
     "mean of our word vectors": measured(read_record("mean")["results"]),
 }
-header = ["model", "news", "forum", "tweets", "images", "headlines", "SICK"]
+header = ["model", "news", "forum", "tweets", "images", "headlines", "SICK", "SST"]
 plots.table(
     header,
     [[name, *row] for name, row in figures.items()],
-    highest=header[1:],
-    caption="Spearman's correlation on STS 2014 and SICK. The paper leaves one cell empty.",
+    caption="Spearman's correlation of cosines on the five sets of STS 2014 and on SICK, and F1 "
+    "on SST's five classes. The paper leaves one cell empty.",
 )
 
 # %% [markdown]
-# After 50 steps the encoder has learned nothing about sentence meaning: on the whole it is a little
-# worse than its untrained self. That measures a twenty-five-thousandth of BookCorpus, and says
-# nothing against the method. For the method, read the paper's rows.
+# The untrained row is far above zero. A random GRU gives similar vectors to sentences with the same
+# words, and that alone earns a correlation near 0.3. So that row, not zero, is the one to beat.
 #
-# The untrained row is worth having all the same. A random GRU gives like vectors to sentences with
-# like words, and that alone earns a correlation near 0.3. On the forum posts it is ahead of both
-# published models. And neither of those reaches the plain mean of good word vectors on any set.
-# Where skip-thoughts shines in the paper is [sentiment](sentiment.ipynb#the-papers-third-table): with a
-# classifier on top, the size 4800 ties for first place. The information is in the vector, but a
-# plain cosine does not bring it out.
+# Training beats it on SICK, on SST and on four of the five STS sets. On the forum posts it does harm,
+# and there both published models are below our untrained one too. By the plain cosine, our small
+# model is in the same range as the published ones. On sentiment it is far behind them.
+#
+# Neither published model reaches the plain mean of our word vectors on any similarity set. That
+# contest is not even, though: those word vectors were trained on pairs of similar sentences, and
+# the published models never saw one. Our own two rows get a little help from the same word vectors,
+# through vocabulary expansion.
+#
+# A cosine is also not the only way to use a vector. Kiros et al. froze their size 4800, and trained a
+# small model on SICK's ratings to compare two thoughts. Its Spearman correlation was 0.79, where the
+# plain cosine has 0.48. So the vector holds much more about similarity than its cosine shows.
 #
 # ## The same signal, without the order
 #
@@ -390,8 +465,8 @@ plots.table(
 # \end{aligned}
 # $$
 #
-# It is CBOW with sentences for windows. With no earlier words to lean on, the prediction has to
-# come from the thought, so the whole gradient teaches the encoder. Its authors found it far
+# This is word2vec's CBOW with a sentence as its window. There are no earlier words to predict from,
+# so the whole prediction has to come from the thought. Its authors found it far
 # quicker to train, and better than skip-thoughts at similarity by plain cosine, though worse under
 # a trained classifier. The Tree-LSTM paper cites this as an echo of its own result: once again
 # the bag of words wins on similarity.
@@ -402,8 +477,10 @@ plots.table(
 #   Sentences with the same neighbours get the same vector, whatever their wording.
 # - Vocabulary expansion maps pretrained word vectors into the encoder's own, so a small training
 #   vocabulary serves for any text.
-# - The neighbours say little about a sentence, and the decoders can do much without it. Our few
-#   thousand sentences taught them some English, and the encoder next to nothing.
+# - A wrong thought is the control that shows what the encoder adds. On our eleven books it adds
+#   something, and most of that is a sense of the book and the passage.
+# - Training makes the cosines of thoughts a better measure of similarity, but still a much worse one
+#   than the mean of good word vectors.
 # - FastSent learns from the same signal with a bag of words.
 #
 # ## Exercises
@@ -413,8 +490,8 @@ plots.table(
 # ### Exercise 1
 
 # %% [markdown]
-# **1.** Keep every sentence of the toy world, but deal the middle sentences out among the stories
-# at random. What does the model learn now?
+# **1.** Keep every sentence of the toy world, but shuffle the middle sentences among the
+# stories. What does the model learn now?
 
 # %% [markdown] tags=["live"]
 # #### Solution
@@ -424,7 +501,7 @@ middles = np.random.default_rng(0).permutation([middle for _, middle, _ in stori
 jumbled = [[a, str(b), c] for (a, _, c), b in zip(stories, middles, strict=True)]
 confused = SkipThoughts(jumbled, size, device=device)
 confused.fit(epochs, learning_rate=0.01)
-print(f"{same_story(confused)} of 9 sentences are nearest to one of their own story")
+print(f"{same_story(confused)} of {len(examples)} sentences are nearest to one of their own story")
 plots.expect(same_story(confused) < same_story(model), "jumbled stories to teach less")
 
 
@@ -437,8 +514,8 @@ plots.expect(same_story(confused) < same_story(model), "jumbled stories to teach
 # ### Exercise 2
 
 # %% [markdown]
-# **2.** Count the weights of a one-way network with words of $e$ numbers, a state of $d$ and a
-# vocabulary of $\lvert V \rvert$. With 20,000 words, how much of the size 1200 is thrown away after
+# **2.** Count the weights of a one-way network whose word vectors have $e$ dimensions, whose state has
+# $d$, and whose vocabulary has $\lvert V \rvert$ words. With 20,000 words, how much of the size 1200 is thrown away after
 # training?
 
 # %% [markdown] tags=["live"]
@@ -447,7 +524,7 @@ plots.expect(same_story(confused) < same_story(model), "jumbled stories to teach
 # %% [markdown] tags=["solution"]
 # A GRU has $3d(e + d + 2)$ weights, and a decoder $3d^2$ more for $C$. The word vectors take
 # $\lvert V \rvert e$ and the output layer $\lvert V \rvert (d + 1)$. Only the word vectors and one
-# GRU are kept, so four fifths of the weights are scaffolding.
+# GRU are kept, so about four fifths of the weights serve only in training.
 
 
 # %% tags=["solution"]
@@ -474,14 +551,14 @@ plots.expect(counted == trained, "the formula to count the toy model's weights")
 # #### Solution
 
 # %% tags=["solution", "nbval-ignore-output"]
-cosines = model.similarity("She never cooked dinner again.", nine)
-print(f"{nine[cosines.argmax()]} (cosine {cosines.max():.2f})")
+cosines = model.similarity("She never cooked dinner again.", examples)
+print(f"{examples[cosines.argmax()]} (cosine {cosines.max():.2f})")
 plots.expect(topic[cosines.argmax()] == "meal", "the negated sentence to count as a meal")
 
 # %% [markdown] tags=["solution"]
 # It is as much a meal as any other. The model separates two sentences only if they have different
 # neighbours, so it would need stories in which not cooking leads to something else. Even in real
-# text a statement and its negation keep much the same company, just as antonyms do.
+# text a statement and its negation have much the same neighbours, just as antonyms do.
 
 # %% [markdown] tags=["live"]
 # ### Exercise 4
@@ -490,8 +567,8 @@ plots.expect(topic[cosines.argmax()] == "meal", "the negated sentence to count a
 # **4.** *(Open.)* Write FastSent in torch, and check it on the toy world. Then train it and a small
 # `SkipThoughts` for the same time on a few novels, which
 # [`io.read_running_text`](../reference/api.md#symvec.io.read_running_text) reads from a folder of
-# text files. Follow both on SICK's trial set as they learn. How much text does each need to pass
-# its untrained self?
+# text files. Follow both on SICK's trial set as they learn. Which gains more over its untrained
+# self?
 #
 # ## Further reading
 #
@@ -499,4 +576,7 @@ plots.expect(topic[cosines.argmax()] == "meal", "the negated sentence to count a
 # and writes. [Hill et al. (2016)](../reference/bibliography.md#hill2016b) compare it with FastSent,
 # Paragraph2Vec and the dictionary models on the same benchmarks.
 # [Logeswaran and Lee (2018)](../reference/bibliography.md#logeswaran2018) replace the decoders by a
-# [contrastive loss](training.ipynb#contrastive-training): pick the true neighbour among candidates.
+# [contrastive loss](training.ipynb#Contrastive-training): pick the true neighbour among candidates.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Your own data](own_data.ipynb)

@@ -15,13 +15,20 @@
 #
 # We have definitions, trees and a cell. What exactly should the network be asked to do, and what
 # does it learn when it is asked? This chapter puts the paper's whole network together, derives its
-# loss, and trains it. Then it asks whether another loss would be a better teacher.
+# loss, and trains it. Then it asks whether another loss would work better.
+#
+# **After this chapter you can**
+#
+# - derive the cosine loss and its gradient, and train a Tree-LSTM with it;
+# - recognise overfitting in a pair of learning curves;
+# - explain why a contrastive loss can give better vectors than the cosine loss.
 #
 # ## The whole network
 #
-# The words' vectors enter at the leaves, and the [Tree-LSTM cell](cell.ipynb) joins them, fork by
-# fork. One more layer turns the root's hidden state into the sentence embedding $\mathbf{s}$, which
-# is compared with the headword's vector $\mathbf{t}$. The dashed part is optional.
+# The words' vectors enter at the leaves, and the [Tree-LSTM cell](cell.ipynb) joins them, two at a
+# time. One more layer turns the root's hidden state into the sentence embedding $\mathbf{s}$, which
+# is compared with the headword's vector $\mathbf{t}$. The dashed part of the drawing is optional,
+# and we come to it later.
 
 # %% tags=["setup"]
 # Install the book's package if it is missing, as on Colab. An installed torch is kept.
@@ -80,48 +87,56 @@ plots.show(
 )
 
 # %% [markdown]
-# The paper describes the network in words, so the equations are ours. At the top,
+# The paper describes the network only in words, so the equations are ours. The top layer is
 #
 # $$
 # \mathbf{s} = \tanh(W \mathbf{h}_{\text{root}} + \mathbf{b}).
 # $$
 #
-# The paper sets that network against three others, which differ only in how they make $\mathbf{s}$. The
-# first two are *DictRep*, the models of
-# [Hill et al. (2016)](../reference/bibliography.md#hill2016), and it calls its own two *TreeDict*.
+# The paper compares four models, which differ only in how they make $\mathbf{s}$. The first two
+# come from [Hill et al. (2016)](../reference/bibliography.md#hill2016), and the paper calls them
+# *DictRep*. It calls the other two, its own, *TreeDict*. We use the short names in the middle
+# column throughout this part of the book.
 #
 # | model | in the tables | makes $\mathbf{s}$ from |
 # |---|---|---|
-# | `bow` | BoW | a linear map of the mean word vector |
+# | `bow` | BoW, for bag of words | a linear map of the mean word vector |
 # | `rnn` | RNN | the last hidden state of an LSTM |
-# | `tree-seq` | Seq | the root of the Tree-LSTM over a chain |
-# | `tree-dep` | Dep | its root over the binarised dependency tree |
+# | `tree-seq` | Seq, for sequence | the root of a Tree-LSTM over a chain |
+# | `tree-dep` | Dep, for dependency | the root of a Tree-LSTM over the binarised dependency tree |
 #
 # ## The loss
 #
-# The guess should point the same way as the target, so the loss is the **cosine error**:
+# The prediction $\mathbf{s}$ should point in the same direction as the target $\mathbf{t}$, so the
+# loss is the **cosine error**:
 #
 # $$
 # \mathcal{L} = 1 - \cos(\mathbf{s}, \mathbf{t}).
+# \tag{1}
 # $$
 #
-# It is 0 for a perfect answer and about 1 for a random one. Scale $\mathbf{t}$ to length 1, so that
-# the cosine is $\mathbf{s} \cdot \mathbf{t} / \lVert \mathbf{s} \rVert$. The gradient of
-# $\lVert \mathbf{s} \rVert$ is the unit vector $\mathbf{u} = \mathbf{s} / \lVert \mathbf{s} \rVert$,
-# and the quotient rule gives
+# It is 0 for a perfect prediction, and about 1 for a random one. To find its gradient, scale
+# $\mathbf{t}$ to length 1, so that the cosine is
+# $\mathbf{s} \cdot \mathbf{t} / \lVert \mathbf{s} \rVert$. Let
+# $\mathbf{u} = \mathbf{s} / \lVert \mathbf{s} \rVert$, which is also the gradient of
+# $\lVert \mathbf{s} \rVert$. The quotient rule then gives
 #
 # $$
 # \frac{\partial \mathcal{L}}{\partial \mathbf{s}}
 #   = -\frac{\mathbf{t} - (\mathbf{u} \cdot \mathbf{t})\, \mathbf{u}}{\lVert \mathbf{s} \rVert}.
+# \tag{2}
 # $$
 #
-# The numerator is the part of the target that is orthogonal to the guess. So a step turns
-# $\mathbf{s}$ towards $\mathbf{t}$, and does not care about its length. Backpropagation carries
-# this gradient down the tree, and stops at the word vectors, which stay frozen. If the targets
-# could move, training would make them all alike, and be right every time.
+# The numerator is the part of the target that is orthogonal to the prediction. So a gradient step
+# turns $\mathbf{s}$ towards $\mathbf{t}$, and hardly changes its length.
 #
-# `bow` starts from the identity map, so we can work out its very first loss by hand, and compare
-# it with what [`symvec.train`](../reference/api.md#symvec.train) reports.
+# Backpropagation carries this gradient down the tree. The word vectors are *frozen*, which means
+# that training does not change them. The targets have to be: otherwise training could make them all
+# equal, and reach a loss of 0 without learning anything.
+#
+# Let us check equation (1) on a dictionary of three entries. The linear map of `bow` starts as the
+# identity, so its first prediction is just the mean word vector. We compute that loss by hand, and
+# compare it with what [`symvec.train`](../reference/api.md#symvec.train) reports.
 
 # %%
 import json
@@ -150,7 +165,8 @@ print(f"cosine error {by_hand:.3f}")
 plots.expect(np.isclose(by_hand, first_loss("cosine"), atol=1e-4), "the package to agree")
 
 # %% [markdown]
-# And a gradient check confirms the derivative.
+# To check equation (2), we change each entry of $\mathbf{s}$ a little, and measure how much the
+# loss changes. These *finite differences* should match the gradient.
 
 # %% tags=["hide-input"]
 s, t = guesses[0].astype(float), targets[0]
@@ -163,10 +179,14 @@ plots.expect(np.allclose(gradient, slopes, atol=1e-4), "the gradient to match fi
 # %% [markdown]
 # ### The backward link
 #
-# That loss asks the root for the gist, and lets it forget the words. The **backward link** asks for
-# the words too, like an [unfolding autoencoder](../composition/recursive.ipynb). It starts from
-# $\mathbf{d} = \mathbf{h}_{\text{root}}$. Each fork splits its state between its two children, and
-# each leaf tries to name its word:
+# To predict *puppy*, the root needs only the overall meaning of *a young dog*. It may forget the
+# words themselves. The paper's **backward link** asks it to keep the words too, as an
+# [unfolding autoencoder](../composition/recursive.ipynb) does.
+#
+# The link is a second network, which runs down the same tree. It starts at the root with the vector
+# $\mathbf{d} = \mathbf{h}_{\text{root}}$. Each inner node splits its $\mathbf{d}$ into one vector
+# for each child. Each leaf turns its $\mathbf{d}$ into a prediction $\hat{\mathbf{x}}$ of its own
+# word vector:
 #
 # $$
 # \begin{aligned}
@@ -175,34 +195,41 @@ plots.expect(np.allclose(gradient, slopes, atol=1e-4), "the gradient to match fi
 # \end{aligned}
 # $$
 #
-# The leaves' errors make an **auxiliary loss**, which gets a share $\alpha$ of the whole:
+# The link's loss is the mean cosine error of the $n$ leaves:
 #
 # $$
-# \begin{aligned}
-# \mathcal{L}_{\text{leaves}} &= \frac{1}{n} \sum_{i=1}^{n} \bigl(1 - \cos(\hat{\mathbf{x}}_i, \mathbf{x}_i)\bigr) \\
-# \mathcal{L}_{\text{BL}} &= (1 - \alpha)\,\mathcal{L} + \alpha\,\mathcal{L}_{\text{leaves}}.
-# \end{aligned}
+# \mathcal{L}_{\text{leaves}} = \frac{1}{n} \sum_{i=1}^{n} \bigl(1 - \cos(\hat{\mathbf{x}}_i, \mathbf{x}_i)\bigr).
 # $$
 #
-# The paper gives no value for $\alpha$; ours is 0.2. The link is needed only in training.
+# This is an **auxiliary loss**, an extra loss that is there to help the main one. We mix it with
+# equation (1), giving it the weight $\alpha$:
+#
+# $$
+# \mathcal{L}_{\text{BL}} = (1 - \alpha)\,\mathcal{L} + \alpha\,\mathcal{L}_{\text{leaves}}. \tag{3}
+# $$
+#
+# The paper gives no value for $\alpha$; our recorded runs use 0.2. The link is needed only in
+# training.
 #
 # ## A real run
 #
-# Each step averages the loss over a batch, or **minibatch**, of 30 definitions. **Adam**
-# ([Kingma and Ba, 2015](../reference/bibliography.md#kingma2015)) then moves each parameter by a
-# running mean of its gradient, divided by that gradient's typical size, at a learning rate of 0.002.
-# Those settings are the paper's. We fill a minibatch with definitions of like length, which leaves
-# [fewer levels](cell.ipynb#level-by-level) to compute.
+# Each training step averages the loss over a batch, or **minibatch**, of 30 definitions. The
+# optimiser is **Adam** ([Kingma and Ba, 2015](../reference/bibliography.md#kingma2015)), a form of
+# gradient descent. It moves each parameter along a running mean of its gradient, divided by that
+# gradient's typical size. The learning rate is 0.002. These settings are the paper's. We put
+# definitions of similar length in the same minibatch, which leaves
+# [fewer levels](cell.ipynb#Level-by-level) to compute.
 #
-# The run below is brief. With `limit = None` and `hidden = 250` it trains on all of WordNet, which
-# takes some minutes an epoch on a laptop. It uses a GPU if there is one; on Colab, choose one under
-# *Runtime*.
+# The run below is short. It takes 3,000 entries, and holds out a tenth of their headwords. With
+# `limit = None` and `hidden = 250` it trains on all of WordNet, which takes some minutes for each
+# epoch on a laptop. It uses a GPU if there is one; on Colab, choose one under *Runtime*. The
+# [speed page](../reference/speed.ipynb#Devices) says more about hardware.
 
 # %% tags=["nbval-ignore-output"]
 limit = 3000  # entries
 hidden = 100
 epochs = 5
-backward_link = 0.0  # α
+backward_link = 0.0  # α in equation (3)
 
 device = str(pick_device())
 print("device:", device)
@@ -222,24 +249,35 @@ encoder = symvec.train(
 # %% tags=["hide-input"]
 history = encoder.training["history"]
 seen = [row["loss"] for row in history]
-unseen = [row["held_out_error"] for row in history]
-passes = range(1, len(history) + 1)
-lines = {"training": seen, "held-out headwords": unseen}
-figure = plots.curves(passes, lines, xlabel="epoch", ylabel="cosine error", xticks=passes)
+lines = {"training": seen}
+if encoder.training["entries"]["held_out"]:
+    lines["held-out headwords"] = [row["held_out_error"] for row in history]
+else:
+    print("No headword was held out of so few entries. Raise limit to see the held-out error.")
+figure = plots.curves(range(1, len(seen) + 1), lines, xlabel="epoch", ylabel="cosine error")
 plots.show(figure, "The training error falls steadily. The held-out error soon levels off.")
 plots.expect(seen[-1] < seen[0] - 0.05, "the training error to fall from epoch to epoch")
-plots.expect(unseen[-1] > seen[-1] + 0.05, "the held-out error to stay well above it")
+unseen = history[-1].get("held_out_error", np.nan)
+plots.expect(unseen > seen[-1] + 0.05, "the held-out error to stay well above the training error")
 
 # %% [markdown]
-# The two curves part almost at once. This is overfitting: the network memorises its three thousand
-# definitions much faster than it learns to read. Does more data cure that?
+# The two curves separate almost at once. This is overfitting: the network memorises its training
+# definitions, and learns little that carries over to new ones. Would more data cure that?
 #
 # ## The paper's eight models
 #
-# The paper trains Seq and Dep in three variants each. We read its "250" as a hidden state of 250
-# numbers, which our RNN has too, and give the unmarked variant 500. "BL" adds the backward link.
-# Here are [recorded runs](../reference/results.ipynb) of all eight, for five epochs on the
-# commoner headwords, those that WordNet itself uses in some definition or example.
+# The paper trains BoW, the RNN, and three variants each of Seq and Dep:
+#
+# | variant | hidden state | backward link |
+# |---|---|---|
+# | Seq, Dep | 500 dimensions | no |
+# | Seq 250, Dep 250 | 250 dimensions | no |
+# | Seq 250BL, Dep 250BL | 250 dimensions | yes |
+#
+# The paper does not spell out these sizes, so they are our reading of its names. Our RNN also has
+# 250 dimensions. Below are [recorded runs](../reference/results.ipynb) of all eight models. Each
+# was trained for five epochs on WordNet's commoner headwords, those that WordNet itself uses in
+# some definition or example.
 
 # %% tags=["hide-input"]
 paper = json.loads(io.project_file("paper.json").read_bytes())["rows"]
@@ -269,20 +307,26 @@ plots.table(
     rows,
     digits=3,
     lowest=["training", "held out", "lowest held out"],
-    caption=f"Errors after five epochs on {count:,} entries. A BL row trains on its leaves too.",
+    caption=f"Cosine errors after five epochs on {count:,} entries. In a BL row, the training "
+    "column is the loss of equation (3).",
 )
 
 
 # %% [markdown]
-# The networks fit their training entries far better than the bag of words does, and the larger they
-# are the better they fit. On new headwords they are all *worse*, and after the second or third
-# epoch they get worse still.
+# On the training entries, the networks have a much lower error than the bag of words, and the
+# larger ones have the lowest. On held-out headwords they are all *worse* than the bag of words.
+# Their held-out error is lowest after two or three epochs, and then rises. They still overfit.
 #
-# There are three standard remedies. Take more data. Quit when the held-out error stops falling,
-# which is **early stopping**. And lower the learning rate to zero on the way, which is
-# **annealing**, so that the last minibatches no longer shake the weights. The next two runs have
-# all three: all of WordNet, for two annealed epochs. The second is `symvec.load("tree-dep")`. They
-# hold out more headwords than the runs above, so compare them only with each other.
+# There are three standard remedies:
+#
+# - Use more data.
+# - Stop training when the held-out error stops falling. This is **early stopping**.
+# - Lower the learning rate gradually to zero, so that the last minibatches change the weights only
+#   a little. This is **annealing**.
+#
+# The next two runs use all three. They train on all of WordNet, for two epochs, with annealing.
+# This Dep 250 is the model that `symvec.load("tree-dep")` opens. The held-out set is larger than in
+# the table above, so compare these two runs only with each other.
 
 
 # %% tags=["hide-input"]
@@ -301,25 +345,27 @@ seeds = [held_out_error("tree-dep-250" + seed) for seed in ("", "-seed1", "-seed
 print(f"three seeds of the five-epoch Dep 250 span {np.ptp(seeds):.4f}")
 
 # %% [markdown]
-# The Tree-LSTM has caught up, and no more: its lead is about as large as the difference that
-# another random seed makes.
+# The Tree-LSTM has caught up with the bag of words. We cannot say that it is ahead, because the
+# difference is about as large as the difference between two random seeds. Nor can we say which
+# remedy helped, because we changed all three at once.
 #
-# > **Not the paper's order.** It reports held-out errors of 0.57 for the bag of words and 0.51 for
-# > the networks. The figures belong to other word vectors, but the order could have carried over,
-# > and it has not. Our bag of words starts from vectors that were trained to be averaged, while
-# > our networks start from random weights.
+# > **The paper found otherwise.** Its networks beat its bag of words, with held-out errors of 0.51
+# > against 0.57. It used other word vectors, so we did not expect the same figures, but we did
+# > expect the same winner. A likely reason for the difference is that our bag of words starts from
+# > vectors that were trained to be averaged, while our networks start from random weights.
 #
 # ## Contrastive training
 #
-# Is the cosine error the right thing to ask for? A definition such as *a small tree* fits many
-# headwords, and the guess with the least error is their mean direction. So the loss rewards a
-# network for hedging. It says "be near the target", and never "be nearer to it than to other
-# words".
+# Is the cosine error the right loss? The definition *a small tree* fits many headwords. The
+# prediction with the lowest error is the mean of all their vectors, which is fairly near each of
+# them and singles out none. So this loss rewards vague predictions. It asks that $\mathbf{s}$ be
+# near its target, but never that it be *nearer to its target than to other words*.
 #
-# A contrastive loss says just that, as [negative sampling](../context/word2vec.ipynb#negative-sampling-learning-by-contrast) did for
-# words. Beside the true headword $\mathbf{t}_0$, the *positive*, draw $k$ other headwords
-# $\mathbf{t}_1, \dots, \mathbf{t}_k$ at random, the *negatives*. Write
-# $z_j = \cos(\mathbf{s}, \mathbf{t}_j)$.
+# A contrastive loss asks exactly that, as
+# [negative sampling](../context/word2vec.ipynb#Negative-sampling:-learning-by-contrast) did for
+# word2vec. Call the true headword's vector $\mathbf{t}_0$ the *positive*. Draw $k$ other headwords
+# at random, and call their vectors $\mathbf{t}_1, \dots, \mathbf{t}_k$ the *negatives*. Write
+# $z_j = \cos(\mathbf{s}, \mathbf{t}_j)$ for the cosine of the prediction with each.
 
 # %% tags=["hide-input"]
 diagram = plots.Diagram()
@@ -336,59 +382,70 @@ for j, (word, share) in enumerate({"puppy": 0.6, "kitten": 0.35, "glacier": 0.05
     diagram.label(372, y + 21, role, color="red", size=12)
 plots.show(
     diagram,
-    "A contrastive loss is a multiple-choice question. It pulls the guess towards the true "
-    "headword, and pushes it from each negative as hard as that one tempts it.",
+    "A contrastive loss is a multiple-choice question. It pulls the prediction towards the true "
+    "headword, and pushes it away from each negative in proportion to that one's probability.",
 )
 
 # %% [markdown]
-# The simplest kind is the **ranking loss**, which Hill et al. also tried. It takes one negative,
-# and wants the positive to beat it by a *margin* $m$, here 0.3:
+# The simplest contrastive loss is the **ranking loss**, which Hill et al. also tried. It uses one
+# negative. It is zero once the positive's cosine exceeds the negative's by a *margin* $m$, here
+# 0.3:
 #
 # $$
 # \mathcal{L}_{\text{rank}} = \max(0,\ m - z_0 + z_1).
+# \tag{4}
 # $$
 #
-# But one random word is seldom a real rival. The alternative is to draw many, and
-# let a softmax turn the cosines into the probability of choosing each:
+# But one random word is usually easy to beat, and then teaches nothing. So we draw many negatives,
+# and treat the task as a multiple-choice question. A softmax turns the cosines into a probability
+# for each choice:
 #
 # $$
 # p_j = \frac{\exp(z_j / \tau)}{\sum_{i=0}^{k} \exp(z_i / \tau)}.
+# \tag{5}
 # $$
 #
-# The **temperature** $\tau$, here 0.05, stretches cosines, which lie between $-1$ and $1$, far
-# enough for one choice to become nearly certain. The cross-entropy of the right choice is known as
-# **InfoNCE** ([van den Oord et al., 2018](../reference/bibliography.md#oord2018)), and is what is
-# usually meant by *the* contrastive loss:
+# Cosines lie between $-1$ and $1$, which is too narrow a range for a softmax to favour one choice
+# strongly. Dividing by a small **temperature** $\tau$ widens the range. With our $\tau = 0.05$, a
+# cosine that is higher by 0.1 makes a choice $e^2 \approx 7$ times as probable.
+#
+# The loss is the cross-entropy of the right choice. It is known as **InfoNCE**
+# ([van den Oord et al., 2018](../reference/bibliography.md#oord2018)), and is what people usually
+# mean by *the* contrastive loss:
 #
 # $$
 # \begin{aligned}
-# \mathcal{L}_{\text{NCE}} &= -\ln p_0 \\
-#   &= -\frac{z_0}{\tau} + \ln \sum_{i=0}^{k} \exp(z_i / \tau).
+# & \mathcal{L}_{\text{NCE}} = -\ln p_0 \\
+# & \quad = -\frac{z_0}{\tau} + \ln \sum_{i=0}^{k} e^{z_i / \tau}.
 # \end{aligned}
+# \tag{6}
 # $$
 #
-# The logarithm's derivative by $z_j$ is $p_j / \tau$, so
+# In equation (6), the derivative of the logarithm of the sum with respect to $z_j$ is $p_j / \tau$.
+# So for the positive, and for each negative $j \geq 1$,
 #
 # $$
 # \frac{\partial \mathcal{L}_{\text{NCE}}}{\partial z_0} = -\frac{1 - p_0}{\tau}, \qquad
 # \frac{\partial \mathcal{L}_{\text{NCE}}}{\partial z_j} = \frac{p_j}{\tau}.
 # $$
 #
-# The pull on the positive fades once the answer is right. And each negative pushes in proportion to
-# its own probability, so the work is done by the **hard negatives**, the few that might be mistaken
-# for the answer. For *a young dog*, all the push comes from *kitten*, and none from *glacier*.
+# The first derivative pulls the prediction towards the positive, and fades as $p_0$ nears 1. The
+# second pushes it away from each negative, in proportion to that negative's probability. So most of
+# the learning comes from the **hard negatives**, the few that could be mistaken for the answer. For
+# *a young dog*, *kitten* is a hard negative and *glacier* is not. Here is equation (5) on our three
+# entries.
 
 # %%
 temperature = 0.05
-z = cosine_matrix(guesses, targets)
-odds = np.exp(z / temperature)
+z = cosine_matrix(guesses, targets).astype(float)
+odds = np.exp((z - z.max(axis=1, keepdims=True)) / temperature)  # the shift avoids overflow
 p = odds / odds.sum(axis=1, keepdims=True)
 
 # %% tags=["hide-input"]
 figure, (left, right) = plots.subplots(1, 2, size=(6.8, 2.2), sharey=True)
 plots.matrix(z, list(toy.values()), list(toy), ax=left, limits=(-1, 1), title="cosine, z")
 plots.matrix(p, None, list(toy), ax=right, limits=(-1, 1), digits=3, title="probability, p")
-plots.show(figure, "The softmax turns modest leads in cosine into near certainty.")
+plots.show(figure, "The softmax turns small differences in cosine into large ones in probability.")
 
 # The package draws 1,024 negatives, so each of three headwords comes up about 341 times.
 against = (odds.sum(axis=1) - odds.diagonal()) * 1024 / len(toy)
@@ -396,9 +453,14 @@ by_hand = np.mean(np.log(1 + against / odds.diagonal()))
 plots.expect(np.isclose(by_hand, first_loss("contrastive"), atol=0.1), "the package to agree")
 
 # %% [markdown]
-# Now train the bag of words, which is quick, once with each loss. We judge it in three ways on
-# held-out entries: by the cosine error; by the rank of the true headword among all the held-out
-# ones; and by *crowding*, the mean cosine between the guesses for two definitions.
+# Which loss gives the best model? We train the bag of words, which is quick, once with each:
+# equation (1), equation (4) and equation (6). Then we measure three things on held-out entries:
+#
+# - The *cosine error*, as before.
+# - The *rank* of the true headword, when all held-out headwords are sorted by their cosine with the
+#   prediction. Rank 1 is best.
+# - The *crowding*, which is the mean cosine between the predictions for two different definitions.
+#   It is high if the model predicts much the same vector for everything.
 
 # %%
 entries = io.datasets.wordnet()
@@ -436,29 +498,23 @@ plots.expect(error < 0 < rank, "the cosine loss to give the lower error, but the
 plots.expect(crowding > 0.02, "the cosine loss to crowd its guesses together")
 
 # %% [markdown]
-# The cosine loss wins on its own measure, and it wins by hedging. Its guesses are three times as
-# crowded as before training, and they find the headword no better. The two contrastive losses have
-# a *higher* cosine error than the untrained mean, and a better rank. A loss is a means, and the
-# lowest one need not be the best model. We keep the paper's loss for the paper's experiments, and
-# the encoder `roles` [uses the contrastive one](../reference/results.ipynb#the-encoder-roles).
+# The cosine loss gives the lowest cosine error, but it gets there by being vague. Its predictions
+# are three times as crowded as before training, and they rank the true headword no better. The two
+# contrastive losses give a *higher* cosine error than the untrained mean, and yet a better rank. So
+# the model with the lowest cosine error is not the most useful one.
 #
-# ## More hardware
-#
-# A minibatch's loss is a mean, and the gradient of a mean is the mean of the gradients. So several
-# GPUs can each take an equal share of the minibatch, average their gradients, and make the very
-# step that one would have made. That is **data parallelism**. It pays only with large minibatches:
-# 30 short trees leave even one GPU idle, so give it hundreds. The
-# [command line's page](../reference/cli.md) shows how to start such a run and how to resume one,
-# and the [page on speed](../reference/speed.ipynb) says which devices have been tried.
+# We keep the cosine loss when we repeat the paper's experiments. The package's encoder `roles`
+# [uses InfoNCE](../reference/results.ipynb#The-encoder-roles), and so do most of today's sentence
+# encoders.
 #
 # ## Summary
 #
-# - The paper's loss is the cosine error against the headword's frozen vector. The backward link adds
-#   an auxiliary loss for rebuilding the words.
-# - The networks overfit. It takes all of WordNet, early stopping and annealing for a Tree-LSTM to
-#   match a bag of words on new headwords.
-# - The cosine error rewards hedging. A contrastive loss asks that the target beat its rivals, and
-#   learns most from the hard negatives.
+# - The paper's loss is the cosine error against the headword's frozen vector. The backward link
+#   adds an auxiliary loss for rebuilding the words.
+# - The networks overfit. With all of WordNet, early stopping and annealing together, a Tree-LSTM
+#   matches a bag of words on new headwords.
+# - The cosine error rewards vague predictions. A contrastive loss asks that the prediction be
+#   nearer to the target than to other words, and learns most from the hard negatives.
 #
 # ## Exercises
 #
@@ -474,10 +530,11 @@ plots.expect(crowding > 0.02, "the cosine loss to crowd its guesses together")
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# For unit vectors, the mean of $\mathbf{u} \cdot \mathbf{t}$ is $\mathbf{u}$ times the mean of the
-# targets. So the best constant answer is their mean direction, and its cosine is the length of that
-# mean. The mark to beat is 0.91, not 1. In many other tables the words share much more of a
-# direction, and an error there cannot be compared with one here.
+# Such a network always predicts the same unit vector $\mathbf{u}$. Its mean cosine is
+# $\mathbf{u} \cdot \mathbf{m}$, where $\mathbf{m}$ is the mean of the unit-length targets. That is
+# largest when $\mathbf{u}$ points along $\mathbf{m}$, and the error is then
+# $1 - \lVert \mathbf{m} \rVert$. So the error to beat is 0.91, and not 1. This figure depends on
+# the word vectors, which is why errors with different word vectors cannot be compared.
 
 # %% tags=["solution"]
 headwords = unit(mean.encode([entry.word for entry in entries[::20]]))
@@ -494,8 +551,8 @@ print(f"{1 - np.linalg.norm(headwords.mean(axis=0)):.2f}")
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# For each definition the best answer is the mean direction of its headwords. That alone leaves an
-# error well above zero.
+# For each definition, the best prediction is the mean direction of all the headwords that share it.
+# That cannot equal each of them, so the error stays well above zero.
 
 # %% tags=["solution"]
 from collections import defaultdict
@@ -517,18 +574,19 @@ print(f"{1 - best / sum(map(len, groups)):.2f}")
 # #### Solution
 
 # %% [markdown] tags=["solution"]
-# The largest term swamps the sum, so $\tau \ln \sum_i \exp(z_i / \tau)$ tends to $\max_i z_i$. What
-# is left is $\max(0,\ z_* - z_0)$, where $z_*$ is the highest cosine of any negative. That is the
-# ranking loss with no margin, against the hardest negative alone.
+# In equation (6) the largest term dominates the sum, so $\tau \ln \sum_i \exp(z_i / \tau)$ tends to
+# $\max_i z_i$. What is left is $\max(0,\ z_* - z_0)$, where $z_*$ is the highest cosine of any
+# negative. That is the ranking loss of equation (4) with no margin, against the hardest negative
+# alone.
 
 # %% [markdown] tags=["live"]
 # ### Exercise 4
 
 # %% [markdown]
-# **4.** *(Open.)* Does the backward link act as regularisation? Repeat the brief run with
-# $\alpha$ from 0 to 0.8 and three seeds each, and plot the held-out error with its spread. Then
-# try the contrastive loss, and `judge` the Tree-LSTMs by rank. Which differences are larger than
-# those between seeds?
+# **4.** *(Open.)* Does the backward link act as regularisation? Repeat the short run with $\alpha$
+# from 0 to 0.8 and three seeds each, and plot the held-out error with its spread. Then try the
+# contrastive loss, and `judge` the Tree-LSTMs by rank. Which differences are larger than those
+# between seeds?
 #
 # ## Further reading
 #
@@ -538,3 +596,6 @@ print(f"{1 - best / sum(map(len, groups)):.2f}")
 # [Gao et al. (2021)](../reference/bibliography.md#gao2021) train sentence embeddings with InfoNCE,
 # and explain how it spreads them out. [Goodfellow et al. (2016)](../reference/bibliography.md#goodfellow2016)
 # cover early stopping and Adam in their chapters 7 and 8.
+
+# %% [markdown] tags=["next"]
+# **Next:** [Similarity](similarity.ipynb)

@@ -7,7 +7,8 @@ from book._tools.address import set_address
 
 
 def contents(root):
-    files = [root / "_config.yml", *root.glob("book/*/*.ipynb"), *chapters.scripts(root)]
+    files = [root / "_config.yml", root / "book/start/run.md"]
+    files += [*root.glob("book/*/*.ipynb"), *chapters.scripts(root)]
     return {path: path.read_text("utf-8") for path in files}
 
 
@@ -21,6 +22,8 @@ def test_the_address_reaches_every_chapter_and_can_be_taken_back(checkout):
         assert "(../reference/bibliography.md#" not in text, path
     cited = "(https://github.com/OWNER/NAME/blob/live/book/reference/bibliography.md#plate1995)"
     assert cited in contents(checkout)[checkout / "book/start/notation.ipynb"]
+    steps = "```sh\ngit clone https://github.com/OWNER/NAME\ncd NAME\nmake lab\n```"
+    assert steps in contents(checkout)[checkout / "book/start/run.md"]
     set_address(old["url"], old["branch"], checkout)
     assert contents(checkout) == before
 

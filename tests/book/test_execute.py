@@ -1,5 +1,7 @@
 """The parts of `execute` that keep a stored notebook true without running it."""
 
+import tomllib
+
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
@@ -53,11 +55,23 @@ def test_the_installing_cell_moves_ahead_of_all_other_code():
     assert [cell.source for cell in cells] == [chapters.setup_source(notebook), "draw()"]
 
 
-def test_a_chapter_that_needs_a_model_installs_its_library(monkeypatch):
-    notebook = new_notebook(cells=[new_code_cell(metadata={"tags": ["needs-model"]})])
-    source = chapters.setup_source(notebook).replace("REPOSITORY = ", 'REPOSITORY = "here" or ')
+@pytest.mark.parametrize(
+    ("code", "missing", "extra"),
+    [
+        ("AutoModel.from_pretrained(name)", "transformers", "minilm"),
+        ("import sentence_transformers", "sentence_transformers", "sentence-transformers"),
+        ("symvec.PairScorer(base=name)", "sentence_transformers", "sentence-transformers"),
+        ("symvec.PairScorer(verifier=name)", "sentence_transformers", "sentence-transformers"),
+    ],
+)
+def test_a_chapter_that_needs_a_model_installs_its_library(monkeypatch, code, missing, extra):
+    project = tomllib.loads((chapters.ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert extra in project["optional-dependencies"]
+    notebook = new_notebook(cells=[new_code_cell(code, metadata={"tags": ["needs-model"]})])
+    source = chapters.setup_source(notebook)
+    assert max(map(len, source.splitlines())) <= 100
     calls = []
-    monkeypatch.setattr("importlib.util.find_spec", lambda name: name != "transformers")
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: name != missing)
     monkeypatch.setattr("subprocess.check_call", calls.append)
-    exec(source, {})
-    assert [call[-1] for call in calls] == ["symvec[minilm] @ git+here"]
+    exec(source.replace("REPOSITORY = ", 'REPOSITORY = "here" or '), {})
+    assert [call[-1] for call in calls] == [f"symvec[{extra}] @ git+here"]

@@ -1,6 +1,7 @@
 """The built book, page by page, in a browser with no network."""
 
 import io
+import re
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -130,9 +131,45 @@ def test_a_search_for_a_term_lands_on_its_definition_and_shows_no_tex(reader):
     reader.tab.wait_for_load_state("networkidle")
     first = reader.tab.locator("#search-results li").first
     assert first.locator("a").get_attribute("href").endswith("glossary.html#term-PPMI")
+    assert first.locator("a").text_content() == "Glossary > PPMI"
     assert "chance" in first.locator(".context").text_content()
     snippets = reader.tab.locator("#search-results .context").all_text_contents()
     assert len(snippets) > 2 and "\\" not in "".join(snippets)
+
+
+@pytest.mark.parametrize(("query", "place"), [("The structural probe", 0), ("structural probe", 1)])
+def test_a_search_for_a_heading_finds_its_section_before_all_but_the_glossary(reader, query, place):
+    reader.open(f"search.html?q={query}")
+    reader.tab.get_by_text("Search finished").first.wait_for()
+    link = reader.tab.locator("#search-results li > a").nth(place)
+    assert link.get_attribute("href").endswith("finding_the_tree.html#the-structural-probe")
+
+
+def test_the_signatures_have_no_self_and_no_named_default_and_link_their_types(html, documents):
+    page = documents[html / "book/reference/api.html"]
+    names = {name.text for name in page.select(".sig-param > .n:first-child")}
+    defaults = {value.text for value in page.select(".default_value")}
+    assert "seed" in names and not {"self", "cls"} & names
+    assert "0" in defaults and [d for d in defaults if re.fullmatch(r"(\w+\.)?[A-Z_]+", d)] == []
+    for name in ("Sentence", "Matrix", "FilePath"):
+        assert page.select(f".sig-param a[href='#{name}']")
+
+
+def luminance(color):
+    shares = [int(part) / 255 for part in re.findall(r"\d+", color)[:3]]
+    linear = [s / 12.92 if s <= 0.04045 else ((s + 0.055) / 1.055) ** 2.4 for s in shares]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_link_in_a_highlighted_target_can_be_read(reader, theme):
+    reader.open("book/reference/bibliography.html#plate1995")
+    reader.tab.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
+    colors = reader.tab.locator(":target a").evaluate(
+        "a => [getComputedStyle(a).color, getComputedStyle(a.closest('p')).backgroundColor]"
+    )
+    darker, lighter = sorted(map(luminance, colors))
+    assert "rgba" not in colors[1] and (lighter + 0.05) / (darker + 0.05) >= 4.5
 
 
 def test_the_api_page_gives_types_and_source_and_copies_only_code(reader):
@@ -152,6 +189,30 @@ def test_on_a_phone_a_wide_table_says_that_it_scrolls(reader):
     reader.tab.set_viewport_size(browser.PHONE)
     table = reader.tab.locator(".symvec-table:has(.more-beyond)").first
     expect(table.locator(".scroll-hint")).to_be_visible()
+
+
+def test_on_a_phone_a_wide_table_keeps_its_row_names_in_view(reader):
+    reader.open("book/context/counting.html")
+    reader.tab.set_viewport_size(browser.PHONE)
+    box = reader.tab.locator(".symvec-table > .names-stay").first
+    cells = box.locator("tbody td").all()[:2]
+    before = [cell.bounding_box()["x"] for cell in cells]
+    box.evaluate("box => box.scrollLeft = box.scrollWidth")
+    after = [cell.bounding_box()["x"] for cell in cells]
+    assert after[0] == pytest.approx(before[0], abs=1) and after[1] < before[1] - 7
+
+
+def test_in_print_no_frame_is_parted_from_its_code(reader):
+    reader.open("book/context/counting.html")
+    tab = reader.tab
+    tab.emulate_media(media="print")
+    # Columns are broken by the same rules as pages, and unlike pages they can be measured.
+    tab.add_style_tag(content=".bd-article {columns: 700px; column-fill: auto; height: 900px}")
+    pieces = tab.locator(".cell_input:visible").evaluate_all(
+        "all => all.map(box => box.getClientRects().length)"
+    )
+    tab.emulate_media(media="screen")
+    assert set(pieces) == {1}
 
 
 def test_on_a_phone_the_drawer_closes_after_a_choice(reader):

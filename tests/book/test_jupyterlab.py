@@ -8,12 +8,13 @@ import subprocess
 import sys
 import time
 
+import nbformat
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 import symvec
-from book._tools import browser, chapters
+from book._tools import browser, chapters, links
 from book._tools.kernel import ONE_THREAD
 
 pytestmark = pytest.mark.slow
@@ -137,26 +138,91 @@ def test_a_citation_leads_to_its_entry(notation):
     expect(entry.first).to_be_in_viewport()
 
 
-def test_your_own_data_runs_twice_and_leaves_an_uploaded_file_alone(open_chapter, folder):
+@pytest.fixture(scope="module")
+def signpost(open_chapter, folder):
+    """A notebook of links, spelled as `execute` would store them."""
+    text = """# Links
+
+[question](../symbols/pca.ipynb#what-does-a-component-mean)
+[colon](../context/counting.ipynb#ppmi-positive-pointwise-mutual-information)
+[markdown](run.md#data-and-models)
+[function](../reference/api.md#symvec.words.ppmi)
+[class](../reference/api.md#symvec.words.PCA)
+"""
+    page = "book/start/notation"
+    cells = [links.for_jupyterlab(text, page), links.next_link(page)]
+    cells = [nbformat.v4.new_markdown_cell(cell) for cell in cells]
+    metadata = {"kernelspec": chapters.METADATA["kernelspec"]}
+    notebook = nbformat.v4.new_notebook(cells=cells, metadata=metadata)
+    nbformat.write(notebook, folder / "book/start/signpost.ipynb")
+    return open_chapter("book/start/signpost")
+
+
+@pytest.mark.parametrize(
+    ("link", "heading", "words"),
+    [
+        ("question", "What does a component mean?", "calls PCA human-interpretable"),
+        ("colon", "PPMI: positive pointwise", "is the usual weight for windows"),
+        ("markdown", "Data and models", "come with the package"),
+        ("function", "symvec.words.ppmi", "ppmi(table"),
+        ("class", "symvec.words.PCA", "PCA(dim"),
+        ("Local and distributed codes", "Local and distributed codes", "A sentence is made of"),
+    ],
+)
+def test_a_link_opens_its_section_or_name(signpost, link, heading, words):
+    signpost.get_by_role("tab", name="signpost.ipynb").click()
+    signpost.get_by_role("link", name=link, exact=True).click()
+    expect(signpost.get_by_role("heading", name=heading)).to_be_in_viewport()
+    expect(signpost.locator("p:visible", has_text=words).first).to_be_in_viewport()
+
+
+def test_your_own_data_stops_at_a_missing_file_and_its_cells_run_twice(open_chapter, folder):
     tab = open_chapter("book/tree_lstm/own_data")
+    here = folder / "book/tree_lstm"
+    edit(tab, "dictionary_file = None", 'dictionary_file = "glossary.csv"')
+    tab.get_by_role("menuitem", name="Run", exact=True).click()
+    tab.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
+    error = tab.locator(".jp-OutputArea-output", has_text="FileNotFoundError")
+    expect(error).to_contain_text(str((here / "glossary.csv").resolve()))
+    assert not (here / "glossary.csv").exists() and not (here / "my-encoder").exists()
+
+    tab.locator(".jp-BreadCrumbs-home").first.click()  # the file list is somewhere else
+    expect(tab.locator(".jp-DirListing-itemText", has_text="own_data.ipynb")).to_have_count(0)
+    tab.get_by_role("tab", name="own_data.ipynb").click(button="right")
+    tab.get_by_role("menuitem", name="Show in File Browser").click()
+    expect(tab.locator(".jp-DirListing-itemText", has_text="own_data.ipynb")).to_be_visible()
     with tab.expect_file_chooser() as chooser:
         tab.get_by_title("Upload Files").first.click()
     chooser.value.set_files({"name": "glossary.csv", "mimeType": "text/csv", "buffer": GLOSSARY})
-    expect(tab.locator(".jp-DirListing-itemText", has_text="glossary.csv")).to_be_visible()
     expect(tab.locator(".jp-CSVViewer")).to_be_visible()  # an upload opens in front of the chapter
     tab.get_by_role("tab", name="own_data.ipynb").click()
-    tab.locator(".jp-Notebook h1").click()
-    here = folder / "book/tree_lstm"
-    for run in ("run-1", "run-2"):
-        outputs = run_all(tab)
-        assert "the front of a ship" in outputs
-        assert "100%|" in outputs, "training shows no progress"
-        assert (here / "glossary.csv").read_bytes() == GLOSSARY
-        model = symvec.load(here / "my-encoder" / run / "model")
-        assert model.lookup("a pole for sails", k=1)[0][0] == "mast"
-        lines = symvec.io.read_lines(here / "sentences.txt")
-        vectors = np.load(here / "my-encoder" / run / "vectors.npy")
-        np.testing.assert_allclose(vectors[0], model.encode(lines[0]), atol=1e-4)
+    tab.locator(".jp-Notebook:visible h1").click()
+    outputs = run_all(tab)
+    assert "the front of a ship" in outputs and "Trained roles on your file glossary.csv" in outputs
+    assert "sample-pairs.csv" in outputs and "sample-glossary.csv" not in outputs
+    assert "100%|" in outputs, "training shows no progress"
+    assert (here / "glossary.csv").read_bytes() == GLOSSARY
+    run = here / "my-encoder/run-1"
+    model = symvec.load(run / "model")
+    line = symvec.io.read_lines(run / "sample-sentences.txt")[0]
+    np.testing.assert_allclose(np.load(run / "vectors.npy")[0], model.encode(line), atol=1e-4)
+
+    for old, new, result in [
+        ('model = "roles"', 'model = "bow"', "Trained bow"),
+        ("work the dough by hand", "a pole for sails", "a pole for sails -> mast"),
+    ]:
+        edit(tab, old, new)
+        tab.keyboard.press("Control+Enter")
+        expect(tab.locator(".jp-OutputArea-output", has_text=result)).to_be_visible()
+
+
+def edit(tab, old, new):
+    """Replace some text in the code cell that has it."""
+    editor = tab.locator(".jp-CodeCell .cm-content", has_text=old)
+    editor.click()
+    source = "\n".join(editor.locator(".cm-line").all_text_contents())
+    tab.keyboard.press("ControlOrMeta+a")
+    tab.keyboard.insert_text(source.replace(old, new))
 
 
 def run_all(tab):

@@ -66,7 +66,7 @@ def test_a_chapter_of_the_survey_has_a_picture_a_citation_and_solved_exercises(p
 
 def test_the_bibliography_that_a_live_notebook_opens_is_current_and_whole():
     page = bibliography.PAGE.read_text("utf-8")
-    assert page == bibliography.page(), "Run: python -m book._tools bibliography"
+    assert page == bibliography.page(), "Run: python -m book._tools pages"
     assert "# plate1995\n\n**Tony A. Plate** (1995). [Holographic reduced" in page
     assert "{" not in page
 

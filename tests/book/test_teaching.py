@@ -41,6 +41,30 @@ def written_cells(path):
 
 
 @each_chapter
+def test_it_opens_with_two_or_three_things_that_the_reader_will_be_able_to_do(path):
+    cells = written_cells(path)
+    prose = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    goals = prose.partition("\n## ")[0].partition("**After this chapter you can**\n\n")[2]
+    assert len(re.findall(r"^- ", goals.partition("\n\n")[0], re.M)) in (2, 3)
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_its_equations_are_numbered_in_order_and_the_text_names_no_other(path):
+    prose = "\n".join(cell.source for cell in written_cells(path) if cell.cell_type == "markdown")
+    numbers = [int(number) for number in re.findall(r"\\tag\{(\d+)\}", prose)]
+    assert numbers == list(range(1, len(numbers) + 1))
+    assert {int(n) for n in re.findall(r"[Ee]quations?\s+\((\d+)\)", prose)} <= set(numbers)
+
+
+def test_the_page_for_teachers_says_what_each_chapter_needs_and_names_only_earlier_ones():
+    text = (chapters.ROOT / "book/start/teaching.md").read_text("utf-8")
+    rows = re.findall(r"^\| (\d+) \| \[.+?\]\(\.\./(\S+)\.ipynb\) \| (.*?) \|", text, re.M)
+    numbered = [page for page in chapters.pages() if chapters.number(page)]
+    assert [(int(n), f"book/{page}") for n, page, _ in rows] == list(enumerate(numbered, 1))
+    assert all(int(one) < int(n) for n, _, needs in rows for one in re.findall(r"\d+", needs))
+
+
+@each_chapter
 def test_it_ends_with_a_summary_exercises_and_further_reading(path):
     cells = written_cells(path)
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
