@@ -20,6 +20,7 @@ from symvec.encoders.networks import Network, mean_by, sum_by
 from symvec.encoders.second_table import SecondTable, second_table
 from symvec.encoders.sentences import Batch, Structure
 from symvec.neural.tree_lstm.cells import ChildSumTreeLSTM
+from symvec.syntax.normalising import has_digit
 from symvec.syntax.participants import predications
 
 _NEGATIONS = {"no", "not", "n't", "n’t", "never", "nobody", "nothing", "none"}
@@ -99,7 +100,7 @@ class RoleNetwork(Network):
         x = self.inputs(batch)
         lengths = x.norm(dim=1, keepdim=True).clamp_min(1e-6)
         x = x / lengths
-        if numbers := [i for i, word in enumerate(words) if any(map(str.isdigit, word))]:
+        if numbers := [i for i, word in enumerate(words) if has_digit(word)]:
             signs = torch.from_numpy(self.signs([words[i] for i in numbers])).to(x)
             x = x.index_add(0, torch.tensor(numbers, device=x.device), signs)
         loudness = x.new_tensor([[1 if any(map(str.isalnum, word)) else 0.01] for word in words])

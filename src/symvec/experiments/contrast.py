@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from symvec import evaluate
 from symvec.evaluate.encoding import Encode
-from symvec.experiments.scoring import record
+from symvec.experiments.scoring import as_dicts, record
 from symvec.io import datasets
 
 STEPS = 80
@@ -79,10 +79,8 @@ def _trained(with_pairs: bool) -> tuple[Encode, list[float]]:
 
 def _scores(encode: Encode) -> dict[str, Any]:
     return {
-        "sts3k": {part: score._asdict() for part, score in evaluate.sts3k(encode).items()},
-        "sugarcrepe": {
-            part: score._asdict() for part, score in evaluate.sugarcrepe(encode).items()
-        },
+        "sts3k": as_dicts(evaluate.sts3k(encode)),
+        "sugarcrepe": as_dicts(evaluate.sugarcrepe(encode)),
         "sts14": evaluate.sts(encode)["mean"].spearman,
         "role_probe": evaluate.role_probe(encode),
     }

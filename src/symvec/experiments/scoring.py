@@ -32,7 +32,8 @@ def development_scores(encode: Encode) -> dict[str, float]:
     return {"sts": float(np.mean(list(found.values()))), "sick": sick}
 
 
-def _plain(scores: Mapping[Any, Any]) -> dict[str, dict[str, Any]]:
+def as_dicts(scores: Mapping[Any, Any]) -> dict[str, dict[str, Any]]:
+    """Turn named scores into the plain data that a record holds."""
     return {str(name): score._asdict() for name, score in scores.items()}
 
 
@@ -61,10 +62,10 @@ def score_encoder(
             np.savez(file, format=1, **found)
     return {
         "protocols": {"similarity": correlation.PROTOCOL, "sst": polarity.PROTOCOL},
-        "sts14": _plain(evaluate.sts(known)),
-        "sick": _plain(evaluate.sick(known)),
-        "development": _plain({k: evaluate.similarity(known, v) for k, v in development.items()}),
-        "sst": _plain(evaluate.sentiment(encode, trees=trees)),
+        "sts14": as_dicts(evaluate.sts(known)),
+        "sick": as_dicts(evaluate.sick(known)),
+        "development": as_dicts({k: evaluate.similarity(known, v) for k, v in development.items()}),
+        "sst": as_dicts(evaluate.sentiment(encode, trees=trees)),
     }
 
 

@@ -62,6 +62,11 @@ def is_spoken(word: str) -> bool:
     return word.isalnum() or any(map(str.isalnum, word)) or bool(_SIGN.search(word))
 
 
+def has_digit(word: str) -> bool:
+    """Tell whether a word is treated as a number."""
+    return any(map(str.isdigit, word))
+
+
 def _without_typography(text: str) -> str:
     """Normalise each paragraph and drop its footnote marks. A blank line stays between two."""
     found = map(normalize, paragraphs(text)) if "\n" in text else [normalize(text)]

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from symvec.core import unit
-from symvec.encoders.frames.fillers import Fillers, has_digit
+from symvec.encoders.frames.fillers import Fillers
 from symvec.encoders.frames.pursuit import pursue
 from symvec.encoders.frames.settings import WORD_DIM, FrameSettings
 from symvec.io.subwords import WORD_START, subword_table
-from symvec.syntax.normalising import EMOJI, is_spoken
+from symvec.syntax.normalising import EMOJI, has_digit, is_spoken
 from symvec.syntax.semantics.lexicon import lexicon
 from symvec.words.projection import random_bits
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from symvec.core.drawing import inline
 from symvec.encoders.frames.drawing import draw_explanation
-from symvec.encoders.frames.fillers import has_digit
 from symvec.syntax.alignment.words import align, term
+from symvec.syntax.normalising import has_digit
 from symvec.syntax.semantics.extraction import Fact
 
 FactPair = tuple[Fact, Fact]

@@ -8,7 +8,7 @@ from symvec.compose.symbols import RandomSigns
 from symvec.core import unit
 from symvec.encoders.frames.settings import WORD_DIM, FrameSettings
 from symvec.io.subwords import subword_table
-from symvec.syntax.normalising import EMOJI, is_spoken
+from symvec.syntax.normalising import EMOJI, has_digit, is_spoken
 from symvec.syntax.semantics.lexicon import lexicon
 
 _SIGNS = RandomSigns(WORD_DIM)
@@ -24,11 +24,6 @@ def _with_numbers(words: Sequence[str], directions: np.ndarray) -> np.ndarray:
     if numbers:
         directions[numbers] += _SIGNS([words[i] for i in numbers])
     return directions
-
-
-def has_digit(word: str) -> bool:
-    """Tell whether a word is treated as a number."""
-    return any(map(str.isdigit, word))
 
 
 class Fillers:

@@ -10,10 +10,9 @@ from itertools import islice
 import numpy as np
 
 from symvec.encoders.frames.dictionary import NUMBER, Dictionary, Tokens, dictionary, tokens_of
-from symvec.encoders.frames.fillers import has_digit
 from symvec.encoders.frames.settings import FrameSettings
 from symvec.io.subwords import WORD_START, subword_table
-from symvec.syntax.normalising import is_spoken
+from symvec.syntax.normalising import has_digit, is_spoken
 from symvec.syntax.semantics.lexicon import lexicon
 
 MOST_WORDS = 48
@@ -151,9 +150,14 @@ def read_words(topic: np.ndarray, settings: FrameSettings) -> dict[str, bool]:
     if not candidates.words:
         return {}
     values = np.array(list(tokens.values()))
-    scales = candidates.scales(values, listed)
-    readings = [_use_up(candidates, values, scale, atoms) for scale in scales]
-    words, _ = max(readings, key=lambda reading: reading[1])
+    readings = []
+    for scale in candidates.scales(values, listed):
+        words, is_whole = _use_up(candidates, values, scale, atoms)
+        if is_whole:
+            break
+        readings.append(words)
+    else:
+        words = readings[0]
     if is_exact:
         return words
     forms = Counter(map(lexicon().stem, {*listed, *words}))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from symvec import evaluate, syntax
 from symvec.core import DependencyTree
-from symvec.experiments.scoring import record
+from symvec.experiments.scoring import as_dicts, record
 from symvec.syntax import Fact
 from symvec.syntax.parsing import parser_id
 
@@ -33,7 +33,7 @@ def _scores(rules: Callable[[DependencyTree], Iterable[Fact]], split: str) -> di
         "raw text": evaluate.propbank(lambda texts: map(rules, syntax.parse(texts)), split),
         "gold trees": evaluate.propbank(lambda trees: map(rules, trees), split, trees=True),
     }
-    return {name: {k: v._asdict() for k, v in scores.items()} for name, scores in found.items()}
+    return {name: as_dicts(scores) for name, scores in found.items()}
 
 
 def run(work: Path) -> None:

@@ -6,6 +6,7 @@ from importlib import metadata
 from itertools import accumulate
 from pathlib import Path
 
+from symvec.evaluate.semantic_roles import Overlap
 from symvec.experiments.scoring import record
 from symvec.io import datasets
 from symvec.io.sentences import split_sentences
@@ -32,11 +33,8 @@ def _score(cut: Callable[[str], Iterable[str]], split: str) -> dict[str, float]:
     pairs = [(_boundaries(cut(" ".join(p))), _boundaries(p)) for p in _paragraphs(split)]
     right = sum(len(found & wanted) for found, wanted in pairs)
     found, wanted = (sum(map(len, side)) for side in zip(*pairs, strict=True))
-    return {
-        "precision": right / found,
-        "recall": right / wanted,
-        "f1": 2 * right / (found + wanted),
-    }
+    precision, recall, f1, _ = Overlap.of(right, found, wanted)
+    return {"precision": precision, "recall": recall, "f1": f1}
 
 
 def run(work: Path) -> None:

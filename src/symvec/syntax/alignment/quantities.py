@@ -4,6 +4,8 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
+from symvec.syntax.normalising import has_digit
+
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -120,7 +122,7 @@ def quantities(text: str) -> list[Quantity]:
 
 def number_in(word: str) -> str | None:
     """Return a word's value in digits, if the word is a number: "4" for "four" and for "4.0"."""
-    if not (word in _VALUES or any(map(str.isdigit, word))):
+    if not (word in _VALUES or has_digit(word)):
         return None
     match = _QUANTITY.match(word)
     if not (match and match["number"]):

@@ -10,6 +10,7 @@ from symvec.core import unit
 from symvec.io.subwords import subword_table
 from symvec.syntax.alignment.quantities import number_in
 from symvec.syntax.alignment.thesaurus import thesaurus
+from symvec.syntax.normalising import has_digit
 from symvec.syntax.semantics.lexicon import lexicon
 
 NEAR = 0.45  # the cosine from which two words count as alike: "dog" and "puppy"
@@ -48,7 +49,7 @@ def align(first: Collection[str], second: Collection[str]) -> Alignment:
     """
     found = Alignment({word: word for word in first if word in second}, {})
     ours, theirs = (
-        [word for word in words if word not in found.alike and not any(map(str.isdigit, word))]
+        [word for word in words if word not in found.alike and not has_digit(word)]
         for words in (first, second)
     )
     if not (ours and theirs) or max(len(ours), len(theirs)) > MOST_COMPARED:
