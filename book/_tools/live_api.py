@@ -48,13 +48,14 @@ def _entry(name: str) -> str:
 
 def _member(name: str, member: object) -> str:
     signature = signatures.written(member)
-    summary = inspect.getdoc(member).partition("\n")[0].replace("``", "`")
+    summary = _markdown(inspect.getdoc(member).partition("\n")[0])
     return f"- `{name}{signature[0] if signature else ''}`: {summary}"
 
 
 def _markdown(docstring: str) -> str:
     """Fence a docstring's examples and indented blocks, which Markdown would run together."""
     docstring = re.sub(r":math:`(.+?)`", r"$\1$", docstring, flags=re.DOTALL)
+    docstring = re.sub(r":[a-z]+:`~?", "`", docstring)  # a cross-reference becomes plain code
     blocks = []
     for block in re.split(r"\n\n(?! )", docstring):
         if block.startswith(">>>"):

@@ -44,3 +44,7 @@ def test_the_page_that_a_live_notebook_opens_is_current():
     page = live_api.PAGE.read_text("utf-8")
     assert page == live_api.page(), "Run: python -m book._tools pages"
     assert "## symvec.compose.bind\n\n`bind(" in page
+
+
+def test_the_live_page_shows_no_markup_of_sphinx():
+    assert re.findall(r":[a-z]+:`.*", live_api.page()) == []
