@@ -69,7 +69,7 @@ gains = {
 plots.table(
     ["difference", "STS 2014", "SICK"],
     [
-        [name, *("{:+.2f} ({:+.2f} to {:+.2f})".format(*gain) for gain in both)]
+        [name, *("{:+.3f} ({:+.3f} to {:+.3f})".format(*gain).replace("-", "−") for gain in both)]
         for name, both in gains.items()
     ],
     caption="Differences in Spearman's correlation, with 95% intervals. The first run has five "

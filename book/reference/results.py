@@ -26,7 +26,8 @@
 # ```
 #
 # Checkpoints and finished models go to `runs/`. The whole set takes most of a day on one core. The
-# runs with a transformer need the `minilm` extra and a download from Hugging Face.
+# runs with a transformer need the `minilm` extra and a download from Hugging Face. Processors round
+# differently, and training can magnify that, so a figure's last digit or two may differ on yours.
 #
 # ## Protocols
 #
@@ -188,9 +189,6 @@ plots.table(
 # are controls. The rows `roles` and `tree-dep-all` score the weights that `symvec.load` gives for
 # `"roles"` and `"tree-dep"`. Those weights were trained on the trees of an earlier parser, and are
 # scored on those of the present one. `make ship` would train and replace them.
-#
-# The record `conclusions` compares models that read the trees of an earlier parser, so its command
-# should give figures that are near the recorded ones but not equal.
 
 # %% tags=["hide-input"]
 records = [io.read_record(path.stem) for path in sorted(io.project_file("results").glob("*.json"))]

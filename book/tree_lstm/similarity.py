@@ -390,10 +390,10 @@ plots.table(
 )
 
 # %% [markdown]
-# On STS 2014 every interval includes zero, so we find no difference at any length. On SICK the
-# trees are ahead, which supports the second claim. But they gain more on *short* pairs than on long
-# ones, the opposite of the third claim. Parsing errors might explain both results, since long
-# sentences, headlines and tweets are hard to parse. We have not tested that.
+# On STS 2014 the trees are slightly ahead, but every interval includes zero, two of them only just.
+# On SICK the trees are clearly ahead, which supports the second claim. But they gain more on *short*
+# pairs than on long ones, the opposite of the third claim. Parsing errors might explain both
+# results, since long sentences, headlines and tweets are hard to parse. We have not tested that.
 #
 # The fourth claim is that *a lower error on the dictionary need not bring a better similarity
 # score*. The paper's networks had a clearly lower held-out error than its bag of words, and yet
