@@ -1,7 +1,7 @@
 """Faster steps for Stanza's tagger and parser in training. The weights and the loss stay theirs.
 
 They need batches whose sentences all have one length. Such a batch has no padding, so torch's
-fused LSTM can take it, in bfloat16.
+fused LSTM can take it. That LSTM works in bfloat16 only on a processor with AVX-512.
 """
 
 from collections.abc import Sequence
@@ -11,11 +11,13 @@ from typing import Any
 import torch
 from stanza.models.common.hlstm import HighwayLSTM
 from torch import Tensor, nn
+from torch.backends.cpu import get_cpu_capability
 from torch.nn.utils.rnn import PackedSequence, pack_padded_sequence
 
 from symvec.syntax.parser_features import SPELLED
 
 _SPELLING_GROUPS = (7, 14, SPELLED)  # words are padded to the next of these lengths
+_FAST_TYPE = torch.bfloat16 if get_cpu_capability() == "AVX512" else torch.float32
 
 
 def _dropout(layer: nn.Dropout, x: Tensor) -> Tensor:
@@ -26,8 +28,8 @@ def _dropout(layer: nn.Dropout, x: Tensor) -> Tensor:
 
 
 def _highway(stack: Any, words: PackedSequence, _: Any, hx: tuple[Tensor, Tensor]) -> Any:
-    x = words.data.bfloat16().unflatten(0, (len(words.batch_sizes), -1)).transpose(0, 1)
-    with torch.autocast("cpu"):
+    x = words.data.to(_FAST_TYPE).unflatten(0, (len(words.batch_sizes), -1)).transpose(0, 1)
+    with torch.autocast("cpu", enabled=_FAST_TYPE is torch.bfloat16):
         for i, layer in enumerate(stack.lstm):
             x = stack.drop(x) if i else x.contiguous()
             states, _ = layer.lstm(x, tuple(start[2 * i : 2 * i + 2] for start in hx))
@@ -48,8 +50,8 @@ def _spelling(model: Any, letters: Any, batch: Sequence[Sequence[str]]) -> Packe
         ids = torch.tensor([letters.map(f) + [0] * (width - len(f)) for f in group + spare])
         starts = (model.charlstm_h_init, model.charlstm_c_init)
         start = tuple(state.expand(1, len(ids), -1).contiguous() for state in starts)
-        with torch.autocast("cpu"):
-            states = model.charlstm.lstm(model.char_emb(ids).bfloat16(), start)[0].float()
+        with torch.autocast("cpu", enabled=_FAST_TYPE is torch.bfloat16):
+            states = model.charlstm.lstm(model.char_emb(ids).to(_FAST_TYPE), start)[0].float()
         weights = model.char_attn(states).sigmoid() * (ids > 0)[..., None]
         rows.append((states * weights).sum(1)[: len(group)])
     number = {form: i for i, form in enumerate(forms)}
@@ -60,8 +62,8 @@ def _spelling(model: Any, letters: Any, batch: Sequence[Sequence[str]]) -> Packe
 
 def _products(a: Tensor, weight: Tensor, b: Tensor) -> Tensor:
     """Return ``a @ weight[:, k] @ b`` for each row of ``a`` and ``b``, and each output k."""
-    halves = (a.bfloat16() @ weight.flatten(1).bfloat16()).unflatten(-1, weight.shape[1:])
-    return (halves * b.bfloat16()[..., None, :]).sum(-1).float()
+    halves = (a.to(_FAST_TYPE) @ weight.flatten(1).to(_FAST_TYPE)).unflatten(-1, weight.shape[1:])
+    return (halves * b.to(_FAST_TYPE)[..., None, :]).sum(-1).float()
 
 
 def _bilinear(layer: Any, a: Tensor, b: Tensor) -> Tensor:
