@@ -329,9 +329,9 @@ plots.expect(sum(row[2] == "yes" for row in rows) >= 6, "at least half to find t
 # | 1200 | 320 | 1,200 | none |
 # | 4800 | 620 | 2,400 | 1,200 + 1,200 |
 #
-# What can be learned with far less? We made a recorded run on one CPU core. Its text is eleven books
-# from Project Gutenberg, by Austen, Melville, Chesterton and others. Its network is a small one, with
-# one forward encoder.
+# What can be learned with far less? We made a recorded run of two hours on one CPU core. Its text is
+# eleven books from Project Gutenberg, by Austen, Melville, Chesterton and others. Its network is like
+# the size 1200, with a state half as large.
 #
 # Even so, most of the time would go into equation (2), which scores all 10,000 words at every
 # position. So we train with a **sampled softmax**
@@ -381,25 +381,27 @@ plots.show(
     "the thoughts' cosines agree with the ratings of SICK's development set. Epoch 0 is untrained.",
 )
 
-last = {"untrained": curve[0]["held_out_loss"]} | {k: found[-1] for k, found in losses.items()}
+best = min(curve, key=lambda row: row["held_out_loss"])
+stages = {"untrained": curve[0], f"epoch {best['epoch']} (lowest)": best, "last epoch": curve[-1]}
 plots.table(
-    ["model", "held-out loss", "perplexity"],
-    [[name, loss, np.exp(loss)] for name, loss in last.items()],
-    digits={"held-out loss": 3, "perplexity": 0},
-    caption="The loss before training, and after the last epoch.",
+    ["model", *thoughts],
+    [[name, *(row[key] for key in thoughts.values())] for name, row in stages.items()],
+    caption="The held-out loss before training, at its lowest, and after the last epoch.",
 )
-any_book, same_passage, right_thought = (found[-1] for found in losses.values())
-plots.expect(any_book > same_passage > right_thought, "a nearer thought to help more")
+for any_book, same_passage, right_thought in zip(*losses.values(), strict=True):
+    plots.expect(any_book > same_passage > right_thought, "a nearer thought to help more")
 
 # %% [markdown]
-# Most of the fall in the loss remains with a wrong thought: the decoders have learned some English.
-# But they do use the thought. One from a random book raises the loss by about 0.3. One from the same
-# passage raises it by about 0.1. So most of what the thought tells them is which book, and which
-# part of it, they are in. A smaller part is about this very sentence.
+# Look first at epoch 3, where the held-out loss is lowest. Most of the fall in the loss remains with
+# a wrong thought: the decoders have learned some English. But they do use the thought. One from a
+# random book raises the loss by about 0.3, and one from the same passage by about 0.1. So most of
+# what the thought tells them is which book, and which part of it, they are in. A smaller part is
+# about this very sentence.
 #
-# The held-out loss is lowest after the third epoch, and then rises. The model has begun to overfit
-# its eleven books, so a longer run would need more text. The correlation on SICK still rises, but
-# more and more slowly. We report the last epoch.
+# After that epoch the held-out loss rises steadily, until it is worse than after the first. The
+# model overfits its eleven books. The correlation on SICK stays near 0.5 from the second epoch on.
+# So the last two thirds of the run gained nothing on either measure: this model needs more text,
+# not more time. The scores below are those of the last epoch.
 #
 # Are these thoughts useful as sentence vectors? We score them as we scored the dictionary models, on
 # [similarity](similarity.ipynb) and on [sentiment](sentiment.ipynb).
@@ -438,9 +440,9 @@ plots.table(
 # The untrained row is far above zero. A random GRU gives similar vectors to sentences with the same
 # words, and that alone earns a correlation near 0.3. So that row, not zero, is the one to beat.
 #
-# Training beats it on SICK, on SST and on four of the five STS sets. On the forum posts it does harm,
-# and there both published models are below our untrained one too. By the plain cosine, our small
-# model is in the same range as the published ones. On sentiment it is far behind them.
+# Training beats it on SICK, on SST and on four of the five STS sets. On the forum posts it does a
+# little harm, and there both published models are below our untrained one too. By the plain cosine,
+# our small model is in the same range as the published ones. On sentiment it is far behind them.
 #
 # Neither published model reaches the plain mean of our word vectors on any similarity set. That
 # contest is not even, though: those word vectors were trained on pairs of similar sentences, and

@@ -10,11 +10,11 @@ from symvec.experiments.scoring import record, score_encoder
 from symvec.io import datasets, read_running_text
 
 NAME = "skip-thoughts"
-SIZE = SkipThoughtsSize(word_dim=128, one_way=256)
+SIZE = SkipThoughtsSize(word_dim=320, one_way=600)
 HELD_OUT = 100  # sentences from the middle of each book
 TEXT: dict[str, Any] = {"vocabulary_size": 10_000, "max_words": 30}
-TRAINING: dict[str, Any] = {"batch_size": 64, "learning_rate": 0.002, "sampled_softmax": True}
-EPOCHS = 5
+TRAINING: dict[str, Any] = {"batch_size": 64, "learning_rate": 0.001, "sampled_softmax": True}
+EPOCHS = 9
 
 
 def with_distant_middles(passage: list[str]) -> list[list[str]]:
