@@ -52,6 +52,7 @@ def server(folder, tmp_path_factory):
         path.write_text(json.dumps(values))
     token = secrets.token_hex()
     environment = os.environ | ONE_THREAD | {"JUPYTER_TOKEN": token}
+    environment.pop("TQDM_DISABLE", None)  # a student sees progress bars
     for kind in ("config", "data", "runtime"):
         environment[f"JUPYTER_{kind.upper()}_DIR"] = str(home / kind)
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
