@@ -89,7 +89,7 @@
 #   counterfactual entailment was scored three times too, though nothing was chosen by it.
 # - *Skip-thoughts.* We had seen the test scores of a smaller model, with a thought of 256 dimensions:
 #   0.423 on STS 2014 and 0.503 on SICK. The recorded model's size and number of epochs were then
-#   chosen to fill two hours of one core, and it was scored once.
+#   chosen to fill two hours of one core, with half the learning rate. It was scored once.
 # - *[Teaching MiniLM the roles](../sentences/contrast.ipynb#Can-MiniLM-be-taught-roles?).* An earlier
 #   trial of the idea was scored on STS3k, STS 2014 and SugarCrepe++, and suggested mixing in real
 #   pairs. The recorded run has one seed. Its steps and learning rate were set on development data.
